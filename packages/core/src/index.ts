@@ -1,14 +1,17 @@
-export type { Backoff, BackoffFunction, ExponentialBackoff } from './backoff.js';
-export { type BatchItem, type BatchOptions, handleBatch } from './batch.js';
-export { type CommandBus, createCommandBus, type DispatchResult, type RequestOptions } from './bus.js';
-export type { BusOptions } from './bus-parts.js';
+export { type CommandBus, createCommandBus, type DispatchResult, type RequestOptions } from './bus/bus.js';
+export type { BusOptions } from './bus/config.js';
+export type { BusEvent, OutcomeEvent } from './bus/events.js';
+export type { DispatchContext, ExecuteContext, Middleware } from './bus/middleware.js';
+export type { Backoff, BackoffFunction, ExponentialBackoff } from './command/backoff.js';
+export { type BatchItem, type BatchOptions, handleBatch } from './command/batch.js';
 export {
   type Command,
   type CommandDefinition,
   type CommandOptions,
   type CommandPolicy,
   defineCommand,
-} from './command.js';
+} from './command/definition.js';
+export { type Handler, type HandlerContext, handle } from './command/handler.js';
 export type { ListEntry } from './dispatch/many.js';
 export type { DispatchOptions, Receipt, Route } from './dispatch/outgoing.js';
 export {
@@ -24,12 +27,8 @@ export {
   StorageError,
   type WriteOutcome,
 } from './errors.js';
-export type { BusEvent, OutcomeEvent } from './events.js';
-export { type Handler, type HandlerContext, handle } from './handler.js';
 export { createMemoryRepository, type MemoryRepository } from './memory/repository.js';
-export type { DispatchContext, ExecuteContext, Middleware } from './middleware.js';
-export type { CommandRepository, Fallback, Metadata, QueueRepository, StoredCommand } from './repository.js';
-export { defineSchedule, nextTick, type Schedule, type ScheduleTiming } from './schedule.js';
+export { defineSchedule, nextTick, type Schedule, type ScheduleTiming } from './schedules/schedule.js';
 export {
   COMMAND_STATES,
   type CommandDetail,
@@ -45,6 +44,7 @@ export {
   type OperatorAction,
   type QueueStatus,
 } from './storage/inspector.js';
+export type { CommandRepository, Fallback, Metadata, QueueRepository, StoredCommand } from './storage/repository.js';
 export { deserializeCommand, serializeCommand } from './storage/stored-command.js';
 export type { StoredError } from './storage/stored-error.js';
 export type { QueueLimits, ScheduleInfo, WorkerInfo } from './storage/work.js';

@@ -11,9 +11,9 @@ import {
   type TracerProvider,
   trace,
 } from '@opentelemetry/api';
+import type { DispatchContext, Middleware } from './bus/middleware.js';
 import { hasCode } from './errors.js';
 import { checkKnown } from './limits.js';
-import type { DispatchContext, Middleware } from './middleware.js';
 import { toStoredError } from './storage/stored-error.js';
 
 export interface TracingOptions {

@@ -2,22 +2,22 @@ import { DEFAULT_QUEUE, invalidOption } from '@keelq/core/storage';
 import {
   Connection,
   type ConnectionOptions,
-  type Link,
-  Receipts,
   type Script,
+  type ScriptClient,
   toStorageError,
+  WriteTokens,
 } from '@keelq/redis-repo/layout';
 import { primariesOf, runCommand } from '@keelq/resilient-client';
 import type { Bytes } from './bytes.js';
 
 /** One run's use of the server. Once the run is over or aborted, every call is refused. */
 export class Server {
-  readonly link: Link;
+  readonly link: ScriptClient;
   readonly cluster: boolean;
   readonly #connection: Connection;
-  readonly #receipts: Receipts;
+  readonly #receipts: WriteTokens;
 
-  constructor(connection: Connection, link: Link, receipts: Receipts) {
+  constructor(connection: Connection, link: ScriptClient, receipts: WriteTokens) {
     this.link = link;
     this.cluster = link.recipe.kind === 'cluster';
     this.#connection = connection;
@@ -79,7 +79,7 @@ export async function withServer<T>(
   if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalidOption('signal', 'an AbortSignal', signal);
   signal?.throwIfAborted();
   const connection = new Connection(options);
-  const receipts = new Receipts();
+  const receipts = new WriteTokens();
   let abort = (): void => {};
   const aborted = new Promise<never>((_, reject) => {
     abort = () => reject(signal?.reason);

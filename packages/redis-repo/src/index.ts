@@ -1,3 +1,3 @@
-export type { ConnectionOptions, RedisRepositoryOptions } from './options.js';
 export { createRedisRepository, type RedisRepository } from './repository.js';
-export type { ServerDescription } from './servers.js';
+export type { ConnectionOptions, RedisRepositoryOptions } from './transport/options.js';
+export type { ServerDescription } from './transport/servers.js';

@@ -1,13 +1,14 @@
 /** For tools that write keelq's keys themselves, such as the migrator. It follows the stored format, not semver. */
-export { Connection } from './connection.js';
-export type { Link } from './link.js';
+
+export { WriteTokens } from './dispatch/write-tokens.js';
+export { decodeRecord, encodeBody, encodeError, unreadableBytes } from './format/record.js';
 export { BASE, EVEN_WHEN_FULL, SIGNAL } from './lua/base.js';
 export { ADMIT } from './lua/indexes.js';
 export { NOTES, RECEIPT } from './lua/notes.js';
 export { FAILURES, LARGE_BYTES, RECORD } from './lua/records.js';
 export { defineScript, lua, type Script } from './lua/script.js';
-export { CONNECTION_OPTIONS, type ConnectionOptions } from './options.js';
-export { Receipts } from './receipts.js';
-export { decodeRecord, encodeBody, encodeError, unreadableBytes } from './record.js';
-export { scanPages } from './scan.js';
-export { toStorageError } from './storage-error.js';
+export { Connection } from './transport/connection.js';
+export { CONNECTION_OPTIONS, type ConnectionOptions } from './transport/options.js';
+export { scanPages } from './transport/scan.js';
+export type { ScriptClient } from './transport/script-client.js';
+export { toStorageError } from './transport/storage-error.js';

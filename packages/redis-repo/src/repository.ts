@@ -1,18 +1,18 @@
 import type { CorruptCommandError, QueueRepository, StoredCommand, StoredError } from '@keelq/core';
-import { couldBeId, DEFAULT_QUEUE, Outbox, toNewCommand, toOperatorError, warn } from '@keelq/core/storage';
-import { Connection } from './connection.js';
-import { RedisInspector } from './inspector.js';
-import type { Link } from './link.js';
-import { Operator } from './operator.js';
-import { checkOptions, type RedisRepositoryOptions } from './options.js';
-import { Receipts } from './receipts.js';
-import { encodeError, toCommand } from './record.js';
+import { couldBeId, DEFAULT_QUEUE, toNewCommand, toOperatorError, WriteBatcher, warn } from '@keelq/core/storage';
+import { WriteTokens } from './dispatch/write-tokens.js';
+import { RedisWriter } from './dispatch/writer.js';
+import { encodeError, toCommand } from './format/record.js';
+import { RedisInspector } from './inspect/inspector.js';
+import { Operator } from './inspect/operator.js';
 import { RedisResults } from './results.js';
-import { scanHash } from './scan.js';
 import { CHECK_FORMAT } from './scripts/status.js';
-import type { ServerDescription } from './servers.js';
-import { RedisSession } from './session.js';
-import { RedisWriter } from './writer.js';
+import { Connection } from './transport/connection.js';
+import { checkOptions, type RedisRepositoryOptions } from './transport/options.js';
+import { scanHash } from './transport/scan.js';
+import type { ScriptClient } from './transport/script-client.js';
+import type { ServerDescription } from './transport/servers.js';
+import { RedisSession } from './work/session.js';
 
 export interface RedisRepository extends QueueRepository {
   /** Version, eviction policy and persistence of each primary. */
@@ -23,10 +23,10 @@ export interface RedisRepository extends QueueRepository {
 export function createRedisRepository(options: RedisRepositoryOptions): RedisRepository {
   checkOptions(options);
   const connection = new Connection(options);
-  const receipts = new Receipts();
+  const receipts = new WriteTokens();
   const operator = new Operator(connection, receipts);
   const writer = new RedisWriter(connection, receipts, operator, options.waitForReplicas ?? 0);
-  const outbox = new Outbox(writer, Number.POSITIVE_INFINITY);
+  const batcher = new WriteBatcher(writer, Number.POSITIVE_INFINITY);
   let closing: Promise<void> | undefined;
 
   /** The default queue is tried at once, and the named ones only if it has no answer. */
@@ -47,7 +47,7 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
     results: new RedisResults(connection),
     inspector: new RedisInspector(connection, operator),
     async store(id, command) {
-      await outbox.add(toNewCommand(id, command));
+      await batcher.add(toNewCommand(id, command));
     },
     getPendingCommands: () => readPending(connection, options.onCorrupt),
     findPendingCommand: (id) => inFirstQueue(async (queue) => findPending(await connection.open(), queue, id)),
@@ -63,7 +63,7 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
   };
 }
 
-async function findPending(link: Link, queue: string, id: string): Promise<StoredCommand | undefined> {
+async function findPending(link: ScriptClient, queue: string, id: string): Promise<StoredCommand | undefined> {
   if (!couldBeId(id)) return undefined;
   const [value] = await Promise.all([
     link.read(['HGET', link.keys(queue).pending, id]),

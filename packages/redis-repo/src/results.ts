@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CollectRequest, CommandResult, ResultSource } from '@keelq/core/storage';
-import type { Connection } from './connection.js';
-import type { Link, SideLink } from './link.js';
 import { COLLECT, decodeResults } from './scripts/collect.js';
+import type { Connection } from './transport/connection.js';
+import type { OwnScriptClient, ScriptClient } from './transport/script-client.js';
 
 const MAX_IDLE_CONNECTIONS = 4;
 
 export class RedisResults implements ResultSource {
   readonly #connection: Connection;
   /** Connections that may block. Each call has one to itself. */
-  readonly #idle: SideLink[] = [];
+  readonly #idle: OwnScriptClient[] = [];
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -28,7 +28,7 @@ export class RedisResults implements ResultSource {
 }
 
 async function collectOn(
-  link: Link,
+  link: ScriptClient,
   { queue, inbox, waitMs, check, forget }: CollectRequest,
 ): Promise<Map<string, CommandResult>> {
   const key = link.keys(queue).inbox + inbox;

@@ -1,31 +1,31 @@
-import type { BusParts } from '../bus-parts.js';
+import type { BusConfig } from '../bus/config.js';
+import { type DispatchContext, runHooks } from '../bus/middleware.js';
 import { DispatchError } from '../errors.js';
 import { misuse } from '../limits.js';
-import { type DispatchContext, runHooks } from '../middleware.js';
-import { isQueueRepository, requireQueueRepository } from '../repository.js';
+import { Fallbacks } from '../relay/fallback.js';
+import { storeIn } from '../relay/parking.js';
+import { isQueueRepository, requireQueueRepository } from '../storage/repository.js';
 import { encodeMetadata } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
-import { Fallbacks } from './fallback.js';
-import { Outbox } from './outbox.js';
 import type { Outgoing, Receipt } from './outgoing.js';
-import { storeIn } from './parking.js';
+import { WriteBatcher } from './write-batcher.js';
 
 /** Calls `store` when it is the command's turn. */
 type Turnstile = (store: () => Promise<Receipt>) => Promise<Receipt>;
 
 /** Takes a prepared command through the dispatch hooks and into storage. */
 export class Dispatcher {
-  readonly #bus: BusParts;
-  readonly #outbox: Outbox | undefined;
+  readonly #bus: BusConfig;
+  readonly #batcher: WriteBatcher | undefined;
   readonly #fallbacks: Fallbacks | undefined;
 
-  constructor(bus: BusParts) {
+  constructor(bus: BusConfig) {
     this.#bus = bus;
     if (bus.fallback.length > 0) requireQueueRepository(bus.repository, 'a fallback');
     if (!isQueueRepository(bus.repository)) return;
     const { writer } = bus.repository;
-    this.#outbox = new Outbox(writer, bus.maxWaiting);
-    this.#fallbacks = new Fallbacks(bus, writer, this.#outbox);
+    this.#batcher = new WriteBatcher(writer, bus.maxWaiting);
+    this.#fallbacks = new Fallbacks(bus, writer, this.#batcher);
     this.#fallbacks.watch(bus.fallback);
     for (const { policy } of bus.handlers.values()) this.#fallbacks.watch(policy.fallback ?? []);
   }
@@ -45,7 +45,7 @@ export class Dispatcher {
     const stored =
       fallback.length > 0 && this.#fallbacks
         ? this.#fallbacks.send(command, fallback)
-        : (this.#outbox?.add(command) ?? this.#storeOne(command));
+        : (this.#batcher?.add(command) ?? this.#storeOne(command));
     const { emit } = this.#bus;
     if (!emit) return stored;
     return stored.then((receipt) => {
@@ -68,7 +68,7 @@ export class Dispatcher {
 
 /** Resolves only if `last` did, with its receipt: no hook can make a dispatch look accepted when it was not. */
 export async function throughHooks(
-  bus: BusParts,
+  bus: BusConfig,
   context: DispatchContext,
   last: () => Promise<Receipt>,
 ): Promise<Receipt> {

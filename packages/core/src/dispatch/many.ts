@@ -1,11 +1,11 @@
-import type { BusParts } from '../bus-parts.js';
-import type { Command } from '../command.js';
+import type { BusConfig } from '../bus/config.js';
+import type { Command } from '../command/definition.js';
+import { isPromise } from '../command/validation.js';
 import { type DispatchError, DispatchManyError, type WriteOutcome } from '../errors.js';
 import { invalidOption } from '../limits.js';
-import { isPromise } from '../validation.js';
 import type { Dispatcher } from './dispatcher.js';
-import { MAX_WAITING_BYTES, sizeOf } from './outbox.js';
 import { type DispatchOptions, type Outgoing, prepare, type Receipt } from './outgoing.js';
+import { MAX_WAITING_BYTES, sizeOf } from './write-batcher.js';
 
 /** A command, or a command with options of its own. */
 export type ListEntry = Command | { readonly command: Command; readonly options?: DispatchOptions };
@@ -14,7 +14,7 @@ export type ListEntry = Command | { readonly command: Command; readonly options?
 const WINDOW = { count: 4000, bytes: MAX_WAITING_BYTES / 16 };
 
 export async function dispatchMany(
-  bus: BusParts,
+  bus: BusConfig,
   dispatcher: Dispatcher,
   entries: Iterable<ListEntry>,
   shared?: Omit<DispatchOptions, 'id'>,
@@ -39,7 +39,7 @@ export async function dispatchMany(
 }
 
 function prepareAll(
-  bus: BusParts,
+  bus: BusConfig,
   entries: Iterable<ListEntry>,
   shared?: DispatchOptions,
 ): Outgoing[] | Promise<Outgoing[]> {

@@ -1,12 +1,12 @@
-import type { BusParts } from '../bus-parts.js';
-import { type Command, type CommandPolicy, policyOf, toPolicy } from '../command.js';
+import type { BusConfig } from '../bus/config.js';
+import { encodePayload } from '../codec/payload.js';
+import { type Command, type CommandPolicy, policyOf, toPolicy } from '../command/definition.js';
+import { isPromise, validate } from '../command/validation.js';
 import { generateId } from '../id.js';
 import { checkId, checkKnown, invalidOption, misuse } from '../limits.js';
-import { encodePayload } from '../payload.js';
-import { type Fallback, type FallbackTarget, toFallbackChain } from '../repository.js';
+import { type Fallback, type FallbackTarget, toFallbackChain } from '../storage/repository.js';
 import { setRouting } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
-import { isPromise, validate } from '../validation.js';
 
 export interface DispatchOptions {
   /** While a command with this id is pending or failed in the queue, another is a duplicate. Default: generated. */
@@ -47,7 +47,7 @@ export interface Outgoing {
 const OPTIONS = ['id', 'dedupeMs', 'delayMs', 'runAt', 'priority', 'orderingKey', 'fallback'];
 
 /** A command written by hand is held to the definition of its handler, if the bus has one. */
-export function resolvePolicy(bus: BusParts, command: Command): CommandPolicy {
+export function resolvePolicy(bus: BusConfig, command: Command): CommandPolicy {
   const own = policyOf(command);
   if (own) return own;
   if (typeof command !== 'object' || command === null) {
@@ -60,14 +60,14 @@ export function resolvePolicy(bus: BusParts, command: Command): CommandPolicy {
 }
 
 /** Checks the options, validates and encodes. Returns a promise only when the schema is asynchronous. */
-export function prepare(bus: BusParts, given: Command, options?: DispatchOptions): Outgoing | Promise<Outgoing> {
+export function prepare(bus: BusConfig, given: Command, options?: DispatchOptions): Outgoing | Promise<Outgoing> {
   const policy = resolvePolicy(bus, given);
   const checked = validate(policy, given.payload);
   if (isPromise(checked)) return checked.then(() => encode(bus, policy, given.payload, options));
   return encode(bus, policy, given.payload, options);
 }
 
-function encode(bus: BusParts, policy: CommandPolicy, input: unknown, options: DispatchOptions | undefined): Outgoing {
+function encode(bus: BusConfig, policy: CommandPolicy, input: unknown, options: DispatchOptions | undefined): Outgoing {
   const idGiven = options?.id !== undefined;
   const command: NewCommand = {
     id: idGiven ? checkId('id', options.id) : generateId(),

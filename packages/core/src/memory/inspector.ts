@@ -1,5 +1,4 @@
-import { decodePayload } from '../payload.js';
-import type { Metadata } from '../repository.js';
+import { decodePayload } from '../codec/payload.js';
 import {
   type CommandDetail,
   checkAction,
@@ -10,6 +9,7 @@ import {
   type QueueStatus,
   withoutHandler,
 } from '../storage/inspector.js';
+import type { Metadata } from '../storage/repository.js';
 import type { Entry } from './backlog.js';
 import { list, select, summaryOf } from './listing.js';
 import { ACTIONS } from './overrides.js';

@@ -1,7 +1,7 @@
-export { Outbox } from '../dispatch/outbox.js';
-export { parkingMethodsOf } from '../dispatch/replay.js';
+export { warn } from '../bus/events.js';
+export { decodePayload, encodePayload, encodeProgress } from '../codec/payload.js';
+export { WriteBatcher } from '../dispatch/write-batcher.js';
 export { hasCode, messageOf, type StorageErrorCode } from '../errors.js';
-export { warn } from '../events.js';
 export { generateId } from '../id.js';
 export {
   checkId,
@@ -16,7 +16,7 @@ export {
   LIMITS,
   misuse,
 } from '../limits.js';
-export { decodePayload, encodePayload, encodeProgress } from '../payload.js';
+export { parkingMethodsOf } from '../relay/replay.js';
 export {
   checkAction,
   checkState,

@@ -1,7 +1,7 @@
+import { decodePayload, encodePayload } from '../codec/payload.js';
 import { CorruptCommandError } from '../errors.js';
 import { checkId, checkInteger, checkName, checkNumber, checkQueue, DEFAULT_QUEUE, LIMITS } from '../limits.js';
-import { decodePayload, encodePayload } from '../payload.js';
-import type { Metadata, StoredCommand } from '../repository.js';
+import type { Metadata, StoredCommand } from './repository.js';
 import type { NewCommand } from './writer.js';
 
 /** A command and all its fields as text, for a repository of your own. */

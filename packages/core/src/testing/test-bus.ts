@@ -1,9 +1,9 @@
-import { type CommandBus, createCommandBus } from '../bus.js';
-import type { BusOptions } from '../bus-parts.js';
-import type { OutcomeEvent } from '../events.js';
+import { type CommandBus, createCommandBus } from '../bus/bus.js';
+import type { BusOptions } from '../bus/config.js';
+import type { OutcomeEvent } from '../bus/events.js';
 import { checkKnown, checkNumber, LIMITS } from '../limits.js';
 import { createMemoryRepository, type MemoryRepository } from '../memory/repository.js';
-import { nextTick, type Schedule } from '../schedule.js';
+import { nextTick, type Schedule } from '../schedules/schedule.js';
 import { runPending } from '../worker/run-pending.js';
 import { type DispatchLog, logWrites } from './dispatch-log.js';
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import type { BusParts } from '../bus-parts.js';
+import type { BusConfig } from '../bus/config.js';
+import { warn } from '../bus/events.js';
 import { hasCode, type KeelqError, messageOf } from '../errors.js';
-import { warn } from '../events.js';
 import { LIMITS } from '../limits.js';
 import type { WorkSession } from '../storage/work.js';
 import { Channel, type ChannelHost, cancelled } from './channel.js';
@@ -49,7 +49,7 @@ export class Engine implements ChannelHost, ExecutorHost {
   readonly channels: readonly Channel[];
   readonly executor: Executor;
   readonly slots: Slots;
-  readonly #bus: BusParts;
+  readonly #bus: BusConfig;
   readonly #concurrency: number;
   readonly #errand: Errand | undefined;
   readonly #failing = new Set<object>();
@@ -59,7 +59,7 @@ export class Engine implements ChannelHost, ExecutorHost {
   #turn = 0;
   #marked: Job | undefined;
 
-  constructor(bus: BusParts, settings: WorkerSettings, errand?: Errand) {
+  constructor(bus: BusConfig, settings: WorkerSettings, errand?: Errand) {
     this.#bus = bus;
     this.#concurrency = settings.concurrency;
     this.#errand = errand;

@@ -1,12 +1,12 @@
-import type { BusParts } from '../bus-parts.js';
+import type { BusConfig } from '../bus/config.js';
+import { warn } from '../bus/events.js';
+import { decodePayload } from '../codec/payload.js';
+import type { Handler } from '../command/handler.js';
+import { ABANDON_AFTER_MS, timeoutError, validateAndCall } from '../command/run.js';
+import { isPromise } from '../command/validation.js';
 import type { KeelqError } from '../errors.js';
-import { warn } from '../events.js';
-import type { Handler } from '../handler.js';
-import { decodePayload } from '../payload.js';
-import { type Metadata, requireQueueRepository } from '../repository.js';
-import { ABANDON_AFTER_MS, timeoutError, validateAndCall } from '../run.js';
+import { type Metadata, requireQueueRepository } from '../storage/repository.js';
 import { CRASHES } from '../storage/work.js';
-import { isPromise } from '../validation.js';
 import { Alarm } from './alarm.js';
 import type { Job, Verdict } from './job.js';
 import type { Invoke } from './options.js';
@@ -24,7 +24,7 @@ export interface ExecutorHost {
 
 /** Runs jobs and turns each into exactly one verdict. It writes nothing. */
 export class Executor {
-  readonly #bus: BusParts;
+  readonly #bus: BusConfig;
   readonly #invoke: Invoke | undefined;
   readonly #host: ExecutorHost;
   readonly #peers: Peers;
@@ -32,7 +32,7 @@ export class Executor {
   readonly #alarm = new Alarm(() => this.#checkDeadlines());
   #toleratedMs = 0;
 
-  constructor(bus: BusParts, invoke: Invoke | undefined, host: ExecutorHost) {
+  constructor(bus: BusConfig, invoke: Invoke | undefined, host: ExecutorHost) {
     this.#bus = bus;
     this.#invoke = invoke;
     this.#host = host;

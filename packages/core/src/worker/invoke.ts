@@ -1,6 +1,6 @@
-import { type CommandBus, internalsOf } from '../bus.js';
-import type { HandlerContext } from '../handler.js';
-import { noHandlerError, validateAndCall } from '../run.js';
+import { type CommandBus, internalsOf } from '../bus/bus.js';
+import type { HandlerContext } from '../command/handler.js';
+import { noHandlerError, validateAndCall } from '../command/run.js';
 
 /** What a worker does with a command unless it is given `invoke`: validation, execute middleware, the handler. */
 export async function invokeHandler(bus: CommandBus, payload: unknown, context: HandlerContext): Promise<unknown> {

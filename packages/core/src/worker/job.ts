@@ -1,6 +1,6 @@
-import type { Handler } from '../handler.js';
-import { encodeProgress } from '../payload.js';
-import { Run } from '../run.js';
+import { encodeProgress } from '../codec/payload.js';
+import type { Handler } from '../command/handler.js';
+import { Run } from '../command/run.js';
 import type { ClaimedCommand, Settlement } from '../storage/work.js';
 import type { Seat } from './roster.js';
 

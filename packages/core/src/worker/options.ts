@@ -1,5 +1,5 @@
-import type { BusParts } from '../bus-parts.js';
-import type { HandlerContext } from '../handler.js';
+import type { BusConfig } from '../bus/config.js';
+import type { HandlerContext } from '../command/handler.js';
 import { generateId } from '../id.js';
 import {
   checkInteger,
@@ -11,7 +11,7 @@ import {
   invalidOption,
   LIMITS,
 } from '../limits.js';
-import type { Schedule } from '../schedule.js';
+import type { Schedule } from '../schedules/schedule.js';
 import type { QueueLimits } from '../storage/work.js';
 
 /** Runs a command somewhere else, such as in a child process that calls `invokeHandler`. */
@@ -45,7 +45,7 @@ export interface WorkerSettings {
 
 const OPTIONS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules', 'id', 'invoke'];
 
-export function toSettings(bus: BusParts, options: WorkerOptions): WorkerSettings {
+export function toSettings(bus: BusConfig, options: WorkerOptions): WorkerSettings {
   checkKnown('A worker', options, OPTIONS);
   const { limits = {}, invoke } = options;
   if (typeof limits !== 'object' || limits === null) throw invalidOption('limits', 'an object, by queue name', limits);

@@ -1,5 +1,5 @@
-import { type CommandBus, internalsOf } from '../bus.js';
-import type { BusEvent, OutcomeEvent } from '../events.js';
+import { type CommandBus, internalsOf } from '../bus/bus.js';
+import type { BusEvent, OutcomeEvent } from '../bus/events.js';
 import { checkId, checkInteger } from '../limits.js';
 import { toSettings, type WorkerOptions } from './options.js';
 import { RunningWorker } from './worker.js';

@@ -1,3 +1,6 @@
+import type { OutcomeEvent } from '../bus/events.js';
+import { encodePayload } from '../codec/payload.js';
+import { noHandlerError } from '../command/run.js';
 import {
   CorruptCommandError,
   hasCode,
@@ -6,10 +9,7 @@ import {
   PermanentError,
   type RetryLaterError,
 } from '../errors.js';
-import type { OutcomeEvent } from '../events.js';
 import { LIMITS } from '../limits.js';
-import { encodePayload } from '../payload.js';
-import { noHandlerError } from '../run.js';
 import { toStoredError } from '../storage/stored-error.js';
 import type { Job, Verdict } from './job.js';
 

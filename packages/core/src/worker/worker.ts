@@ -1,14 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import { type BusInternals, type CommandBus, internalsOf } from '../bus.js';
+import { type BusInternals, type CommandBus, internalsOf } from '../bus/bus.js';
+import { warn } from '../bus/events.js';
 import { KeelqError } from '../errors.js';
-import { warn } from '../events.js';
 import { checkKnown, checkNumber, LIMITS } from '../limits.js';
-import { requireQueueRepository } from '../repository.js';
+import { Scheduler } from '../schedules/scheduler.js';
+import { requireQueueRepository } from '../storage/repository.js';
 import { Alarm } from './alarm.js';
 import { Engine, type Errand } from './engine.js';
 import { toSettings, type WorkerOptions, type WorkerSettings } from './options.js';
-import { Scheduler } from './scheduler.js';
 
 const REPORT_EVERY_MS = 1000;
 /** After the grace period: how long aborted handlers have to return, and then storage to take the outcomes. */

@@ -1,5 +1,5 @@
 import { defineRepeatableScript, type RepeatableScript } from '@keelq/resilient-client';
-import { KEY_NAMES, type KeyName, type QueueKeys } from '../keys.js';
+import { KEY_NAMES, type KeyName, type QueueKeys } from '../format/keys.js';
 
 /** Lua source and the pieces whose locals it uses. It names a queue's keys as `K.pending`, `K.ready` and so on. */
 export interface Lua {

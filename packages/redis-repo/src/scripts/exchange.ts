@@ -1,10 +1,10 @@
 import type { QueueLimits } from '@keelq/core';
 import type { ExchangeReply, ExchangeRequest, Settlement } from '@keelq/core/storage';
+import { decodeRecord, encodeError } from '../format/record.js';
 import { EVEN_WHEN_FULL, SIGNAL } from '../lua/base.js';
 import { CLAIM } from '../lua/claim.js';
 import { defineScript, lua } from '../lua/script.js';
 import { SETTLE } from '../lua/settle.js';
-import { decodeRecord, encodeError } from '../record.js';
 
 /** Records are joined by a newline, which only a corrupt one holds, and by this much of the lease's id. */
 const BOUNDARY_LENGTH = 8;

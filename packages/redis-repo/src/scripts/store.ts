@@ -1,10 +1,10 @@
 import { EARLIER_RESULT_KEPT_MS, type NewCommand, type Write } from '@keelq/core/storage';
+import { encodeBody } from '../format/record.js';
 import { EVEN_WHEN_FULL, SIGNAL } from '../lua/base.js';
 import { ADMIT } from '../lua/indexes.js';
 import { NOTES, RECEIPT } from '../lua/notes.js';
 import { FRESH_HEAD, LARGE_BYTES } from '../lua/records.js';
 import { defineScript, lua, type Script } from '../lua/script.js';
-import { encodeBody } from '../record.js';
 
 /*
  * Both scripts reply with the time and the positions of the duplicates. The first write of each can grow, so a full

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { handleBatch } from '../../batch.js';
-import { defineCommand } from '../../command.js';
+import { handleBatch } from '../../command/batch.js';
+import { defineCommand } from '../../command/definition.js';
+import { handle } from '../../command/handler.js';
 import { PermanentError, RetryLaterError } from '../../errors.js';
-import { handle } from '../../handler.js';
 import { DEFAULT_QUEUE } from '../../limits.js';
-import { defineSchedule } from '../../schedule.js';
+import { defineSchedule } from '../../schedules/schedule.js';
 import { assertFields, type Cases, range, until } from './rig.js';
 
 const Job = defineCommand<number>('job', { backoff: 1 });

@@ -1,4 +1,4 @@
-import type { QueueRepository } from '../../repository.js';
+import type { QueueRepository } from '../../storage/repository.js';
 import { testCommandRepository } from './commands.js';
 import { FEATURE_CASES } from './features.js';
 import { INSPECTOR_CASES } from './inspector.js';

@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type CommandBus, createCommandBus } from '../../bus.js';
-import type { BusEvent } from '../../events.js';
-import type { Handler } from '../../handler.js';
+import { type CommandBus, createCommandBus } from '../../bus/bus.js';
+import type { BusEvent } from '../../bus/events.js';
+import type { Handler } from '../../command/handler.js';
 import { DEFAULT_QUEUE } from '../../limits.js';
-import type { QueueRepository } from '../../repository.js';
 import type {
   CommandDetail,
   CommandState,
@@ -13,6 +12,7 @@ import type {
   OperatorAction,
   QueueStatus,
 } from '../../storage/inspector.js';
+import type { QueueRepository } from '../../storage/repository.js';
 import { toStoredError } from '../../storage/stored-error.js';
 import type { QueueLimits, Settlement } from '../../storage/work.js';
 import type { NewCommand } from '../../storage/writer.js';

@@ -1,0 +1,80 @@
+import type { Handler } from '../command/handler.js';
+import type { ExecuteHook } from '../command/run.js';
+import type { Receipt } from '../dispatch/outgoing.js';
+import { checkInteger, checkKnown, checkTypes, invalidOption, LIMITS, misuse } from '../limits.js';
+import {
+  type CommandRepository,
+  type Fallback,
+  type FallbackTarget,
+  isRepository,
+  toFallbackChain,
+} from '../storage/repository.js';
+import { type EventListener, guardListener } from './events.js';
+import type { DispatchContext, Hook, Middleware } from './middleware.js';
+
+export interface BusOptions {
+  readonly repository: CommandRepository;
+  /** One per name. A producer needs none. */
+  readonly handlers?: readonly Handler[];
+  readonly middleware?: readonly Middleware[];
+  /** Where a dispatch goes when storage fails. Default: nowhere, and it rejects. */
+  readonly fallback?: Fallback;
+  readonly onEvent?: EventListener;
+  /** The largest encoded payload or result. Default 16 MiB. */
+  readonly maxPayloadBytes?: number;
+  /** The most dispatches that may wait for storage at once. Default 200,000. */
+  readonly maxWaiting?: number;
+}
+
+/** A bus's options, checked and in the form that dispatching and workers use. */
+export interface BusConfig {
+  readonly repository: CommandRepository;
+  readonly handlers: ReadonlyMap<string, Handler>;
+  readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
+  readonly executeHooks: readonly ExecuteHook[];
+  readonly fallback: readonly FallbackTarget[];
+  /** Undefined when nobody listens, so that no event is built. */
+  readonly emit: EventListener | undefined;
+  readonly maxPayloadBytes: number;
+  readonly maxWaiting: number;
+}
+
+const OPTIONS = ['repository', 'handlers', 'middleware', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting'];
+
+export function toBusConfig(options: BusOptions): BusConfig {
+  if (isRepository(options)) throw misuse('Pass the repository as createCommandBus({ repository })');
+  checkKnown('createCommandBus', options, OPTIONS);
+  const { repository, handlers = [], middleware = [], onEvent } = options;
+  if (!isRepository(repository)) throw invalidOption('repository', 'a CommandRepository', repository);
+  if (!Array.isArray(middleware) || !middleware.every(isMiddleware)) {
+    throw invalidOption('middleware', 'a list of objects with a dispatch or an execute hook', middleware);
+  }
+  checkTypes('function', { onEvent });
+  return {
+    repository,
+    handlers: indexHandlers(handlers),
+    dispatchHooks: middleware.flatMap((entry) => entry.dispatch?.bind(entry) ?? []),
+    executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
+    fallback: toFallbackChain(options.fallback) ?? [],
+    emit: onEvent && guardListener(onEvent),
+    maxPayloadBytes: checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28),
+    maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),
+  };
+}
+
+function isMiddleware(entry: Middleware | undefined): boolean {
+  const hooks = [entry?.dispatch, entry?.execute].filter((hook) => hook !== undefined);
+  return hooks.length > 0 && hooks.every((hook) => typeof hook === 'function');
+}
+
+function indexHandlers(handlers: readonly Handler[]): Map<string, Handler> {
+  if (!Array.isArray(handlers)) throw invalidOption('handlers', 'a list', handlers);
+  const byName = new Map<string, Handler>();
+  for (const handler of handlers) {
+    if (!handler?.policy || !handler.run) throw invalidOption('Each handler', 'what handle() returns', handler);
+    const { name } = handler.policy;
+    if (byName.has(name)) throw misuse(`"${name}" has two handlers, and may have one`);
+    byName.set(name, handler);
+  }
+  return byName;
+}

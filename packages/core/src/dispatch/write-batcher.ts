@@ -1,0 +1,190 @@
+import { DispatchError, StorageError } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import type { CommandWriter, NewCommand } from '../storage/writer.js';
+import type { Receipt } from './outgoing.js';
+
+const MAX_WRITES_IN_FLIGHT = 8;
+const MIN_TO_HALVE = 32;
+export const MAX_WAITING_BYTES = 512 * 1024 * 1024;
+
+/** Where to find out whether a command with an unknown outcome was stored. */
+export interface UnconfirmedWrite {
+  readonly receipt: string;
+  /** The command's position in that write. */
+  readonly position: number;
+}
+
+const doubts = new WeakMap<object, UnconfirmedWrite>();
+
+export function doubtOf(error: DispatchError): UnconfirmedWrite | undefined {
+  return doubts.get(error);
+}
+
+interface Entry {
+  readonly command: NewCommand;
+  readonly resolve: (receipt: Receipt) => void;
+  readonly reject: (error: DispatchError) => void;
+}
+
+interface Batch {
+  readonly entries: Entry[];
+  bytes: number;
+  weight: number;
+  ordered: boolean;
+}
+
+interface Line {
+  readonly queue: string;
+  readonly batches: Batch[];
+  inFlight: number;
+  orderedInFlight: boolean;
+  /** Whether a write with many callers has been answered since the last flush. */
+  answered: boolean;
+}
+
+export function sizeOf({ id, payload, metadata }: NewCommand): number {
+  return id.length + payload.length + (metadata?.length ?? 0);
+}
+
+/** Features cost storage more, so fewer such commands go in one batch. */
+function weightOf({ idGiven, orderingKey, delayMs, runAt }: NewCommand): number {
+  return 1 + (idGiven ? 0.5 : 0) + (orderingKey === undefined ? 0 : 1) + ((delayMs ?? runAt) === undefined ? 0 : 1);
+}
+
+/** Gathers the dispatches of one tick into bounded batches, and writes each queue's in order. */
+export class WriteBatcher {
+  readonly #writer: Pick<CommandWriter, 'write'>;
+  readonly #maxWaiting: number;
+  readonly #lines = new Map<string, Line>();
+  #waiting = 0;
+  #waitingBytes = 0;
+  #flushDue = false;
+
+  constructor(writer: Pick<CommandWriter, 'write'>, maxWaiting: number) {
+    this.#writer = writer;
+    this.#maxWaiting = maxWaiting;
+  }
+
+  add(command: NewCommand): Promise<Receipt> {
+    return new Promise((resolve, reject) => {
+      if (this.#waiting >= this.#maxWaiting || this.#waitingBytes >= MAX_WAITING_BYTES) throw this.#overload(command);
+      this.#append({ command, resolve, reject });
+      if (this.#flushDue) return;
+      this.#flushDue = true;
+      // Unlike a microtask, this runs after every caller that the last reply woke has dispatched again.
+      process.nextTick(this.#flush);
+    });
+  }
+
+  #overload(command: NewCommand): DispatchError {
+    const load = `${this.#waiting} dispatches (${this.#waitingBytes} bytes) already wait for storage`;
+    const cause = new StorageError('KEELQ_OVERLOADED', `${load}. Await them, use dispatchMany, or raise maxWaiting`);
+    return new DispatchError(command, 'not-stored', cause);
+  }
+
+  #append(entry: Entry): void {
+    const { queue } = entry.command;
+    let line = this.#lines.get(queue);
+    if (!line) {
+      line = { queue, batches: [], inFlight: 0, orderedInFlight: false, answered: false };
+      this.#lines.set(queue, line);
+    }
+    const bytes = sizeOf(entry.command);
+    let batch = line.batches[line.batches.length - 1];
+    if (!batch || batch.weight >= LIMITS.batchCount || batch.bytes + bytes > LIMITS.batchBytes) {
+      batch = emptyBatch();
+      line.batches.push(batch);
+    }
+    include(batch, entry, bytes);
+    this.#waiting += 1;
+    this.#waitingBytes += bytes;
+  }
+
+  readonly #flush = (): void => {
+    this.#flushDue = false;
+    for (const line of this.#lines.values()) {
+      if (line.answered && line.inFlight === 0) halve(line.batches);
+      line.answered = false;
+      this.#advance(line);
+    }
+  };
+
+  /**
+   * Starts one write per turn of the event loop, so that storage works on one while the next is encoded. Ordered
+   * commands go one write at a time: if two were under way, the second could succeed and the first fail.
+   */
+  #advance(line: Line): void {
+    const batch = line.batches[0];
+    if (!batch || line.inFlight === MAX_WRITES_IN_FLIGHT || (batch.ordered && line.orderedInFlight)) return;
+    line.batches.shift();
+    void this.#write(line, batch);
+    if (line.batches.length > 0) setImmediate(() => this.#advance(line));
+  }
+
+  async #write(line: Line, batch: Batch): Promise<void> {
+    const { entries } = batch;
+    line.inFlight += 1;
+    line.orderedInFlight ||= batch.ordered;
+    try {
+      const duplicates = await this.#writer.write(line.queue, entries.map(commandOf));
+      let seen = 0;
+      entries.forEach(({ command, resolve }, position) => {
+        const duplicate = seen < duplicates.length && duplicates[seen] === position;
+        if (duplicate) seen += 1;
+        resolve({ id: command.id, duplicate, route: 'queue' });
+      });
+      this.#forget(batch);
+    } catch (error) {
+      this.#fail(batch, error, true);
+      // Waiting their turn to meet the same fault would multiply the time that callers hang.
+      for (const unsent of line.batches.splice(0)) this.#fail(unsent, error, false);
+    }
+    line.inFlight -= 1;
+    line.answered = entries.length >= MIN_TO_HALVE;
+    if (batch.ordered) line.orderedInFlight = false;
+    this.#advance(line);
+  }
+
+  #fail(batch: Batch, cause: unknown, sent: boolean): void {
+    const { outcome = 'unknown', receipt } = Object(cause) as Partial<StorageError>;
+    batch.entries.forEach(({ command, reject }, position) => {
+      const error = new DispatchError(command, sent ? outcome : 'not-stored', cause);
+      if (sent && receipt !== undefined) doubts.set(error, { receipt, position });
+      reject(error);
+    });
+    this.#forget(batch);
+  }
+
+  #forget(batch: Batch): void {
+    this.#waiting -= batch.entries.length;
+    this.#waitingBytes -= batch.bytes;
+  }
+}
+
+/**
+ * Callers that all wait for one write and then all dispatch again would keep Node and storage working in turns.
+ * As two groups, they keep both busy.
+ */
+function halve(batches: Batch[]): void {
+  const [batch] = batches;
+  if (!batch || batches.length > 1 || batch.ordered || batch.entries.length < MIN_TO_HALVE) return;
+  const second = emptyBatch();
+  for (const entry of batch.entries.splice(batch.entries.length >> 1)) include(second, entry, sizeOf(entry.command));
+  batch.bytes -= second.bytes;
+  batches.push(second);
+}
+
+function emptyBatch(): Batch {
+  return { entries: [], bytes: 0, weight: 0, ordered: false };
+}
+
+function include(batch: Batch, entry: Entry, bytes: number): void {
+  batch.entries.push(entry);
+  batch.bytes += bytes;
+  batch.weight += weightOf(entry.command);
+  batch.ordered ||= entry.command.orderingKey !== undefined;
+}
+
+function commandOf(entry: Entry): NewCommand {
+  return entry.command;
+}

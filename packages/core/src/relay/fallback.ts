@@ -1,0 +1,146 @@
+import type { BusConfig } from '../bus/config.js';
+import { runInline } from '../bus/inline.js';
+import { decodePayload } from '../codec/payload.js';
+import type { Handler } from '../command/handler.js';
+import { validate } from '../command/validation.js';
+import type { Receipt } from '../dispatch/outgoing.js';
+import {
+  doubtOf,
+  MAX_WAITING_BYTES,
+  sizeOf,
+  type UnconfirmedWrite,
+  type WriteBatcher,
+} from '../dispatch/write-batcher.js';
+import { DispatchError, messageOf, StorageError, type WriteOutcome } from '../errors.js';
+import { misuse } from '../limits.js';
+import type { CommandRepository, FallbackTarget, Metadata } from '../storage/repository.js';
+import type { CommandWriter, NewCommand } from '../storage/writer.js';
+import { park, stamp } from './parking.js';
+import { Recovery } from './recovery.js';
+
+/** Why a command is not stored yet, and what is known of the attempts so far. */
+interface Failure {
+  readonly cause: unknown;
+  readonly outcome: WriteOutcome;
+  readonly doubt?: UnconfirmedWrite;
+}
+
+const BEHIND_BACKLOG: Failure = { cause: new Error('Earlier commands are still parked'), outcome: 'not-stored' };
+
+/** Sends a command to the queue or, when storage fails, down its chain of fallbacks. */
+export class Fallbacks {
+  readonly #bus: BusConfig;
+  readonly #writer: CommandWriter;
+  readonly #batcher: WriteBatcher;
+  readonly #recovery: Recovery;
+  readonly #parking = { count: 0, bytes: 0 };
+
+  constructor(bus: BusConfig, writer: CommandWriter, batcher: WriteBatcher) {
+    this.#bus = bus;
+    this.#writer = writer;
+    this.#batcher = batcher;
+    this.#recovery = new Recovery(bus, writer);
+  }
+
+  watch(chain: readonly FallbackTarget[]): void {
+    for (const target of chain) {
+      if (target === this.#bus.repository) {
+        throw misuse("A fallback must not be the bus's own repository");
+      }
+      if (target !== 'inline') this.#recovery.watch(target);
+    }
+  }
+
+  send(command: NewCommand, chain: readonly FallbackTarget[]): Promise<Receipt> {
+    const targets = this.#mayRunInline(command) ? chain : chain.filter((target) => target !== 'inline');
+    if (targets.length === 0 || this.#writer.closed) return this.#batcher.add(command);
+    this.watch(targets);
+    return this.#recovery.gate.admit((leave) => this.#route(command, targets, leave));
+  }
+
+  /** Running a delayed or an ordered command now would break the very thing that was asked for. */
+  #mayRunInline({ name, delayMs, runAt, orderingKey }: NewCommand): boolean {
+    return delayMs === undefined && runAt === undefined && orderingKey === undefined && this.#bus.handlers.has(name);
+  }
+
+  async #route(command: NewCommand, targets: readonly FallbackTarget[], leave: () => void): Promise<Receipt> {
+    const at = stamp();
+    try {
+      let result = this.#reasonToSkipQueue(targets) ?? (await this.#enqueue(command));
+      for (const target of targets) {
+        if ('route' in result) break;
+        if (target === 'inline') leave();
+        result = await (target === 'inline'
+          ? this.#runInline(command, result)
+          : this.#park(target, command, at, result));
+      }
+      if ('route' in result) return result;
+      throw new DispatchError(command, result.outcome, result.cause);
+    } finally {
+      leave();
+    }
+  }
+
+  #reasonToSkipQueue(targets: readonly FallbackTarget[]): Failure | undefined {
+    const { outage, backlog } = this.#recovery;
+    if (outage) return { cause: outage.error, outcome: 'not-stored' };
+    return backlog && targets[0] !== 'inline' ? BEHIND_BACKLOG : undefined;
+  }
+
+  async #enqueue(command: NewCommand): Promise<Receipt | Failure> {
+    try {
+      const receipt = await this.#batcher.add(command);
+      this.#recovery.noteSuccess();
+      return receipt;
+    } catch (thrown) {
+      const error = thrown as DispatchError;
+      this.#recovery.noteFailure(error.cause);
+      return { cause: error.cause, outcome: error.outcome, doubt: doubtOf(error) };
+    }
+  }
+
+  async #park(
+    database: CommandRepository,
+    command: NewCommand,
+    at: number,
+    failure: Failure,
+  ): Promise<Receipt | Failure> {
+    const waiting = this.#parking;
+    if (waiting.count >= this.#bus.maxWaiting || waiting.bytes >= MAX_WAITING_BYTES) {
+      const load = `${waiting.count} dispatches (${waiting.bytes} bytes) already wait to be parked`;
+      return alsoFailed(failure, new StorageError('KEELQ_OVERLOADED', load));
+    }
+    waiting.count += 1;
+    waiting.bytes += sizeOf(command);
+    this.#recovery.noteBacklog();
+    try {
+      return { id: command.id, duplicate: await park(database, command, at, failure.doubt), route: 'database' };
+    } catch (error) {
+      const notStored = (error as Partial<StorageError> | undefined)?.outcome === 'not-stored';
+      return alsoFailed(notStored ? failure : { ...failure, outcome: 'unknown' }, error);
+    } finally {
+      waiting.count -= 1;
+      waiting.bytes -= sizeOf(command);
+    }
+  }
+
+  async #runInline(command: NewCommand, failure: Failure): Promise<Receipt | Failure> {
+    const { id, name } = command;
+    const handler = this.#bus.handlers.get(name) as Handler;
+    try {
+      const payload = await validate(handler.policy, decodePayload(command.payload));
+      const metadata = command.metadata === undefined ? undefined : (decodePayload(command.metadata) as Metadata);
+      await runInline(this.#bus, handler, { id, payload, metadata });
+    } catch (error) {
+      return alsoFailed(failure, error);
+    }
+    // Only now: had the handler failed, a stored copy would have been the command's last chance.
+    if (failure.doubt) this.#recovery.withdrawLater(command, failure.doubt);
+    return { id, duplicate: false, route: 'inline', ...(failure.outcome === 'unknown' && { uncertain: true }) };
+  }
+}
+
+function alsoFailed(failure: Failure, error: unknown): Failure {
+  const message = `${messageOf(failure.cause)}; then its fallback failed: ${messageOf(error)}`;
+  return { ...failure, cause: new AggregateError([failure.cause, error], message) };
+}

@@ -1,0 +1,98 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { StorageError } from '@keelq/core';
+import { generateId, LIMITS } from '@keelq/core/storage';
+import type { Script } from '../lua/script.js';
+import { ACKNOWLEDGE } from '../scripts/store.js';
+import type { RunOptions, ScriptClient } from '../transport/script-client.js';
+
+/** How long `close` waits for writes that keep coming, and then for the server to take the acknowledgement. */
+const CLOSE_MS = { writes: 5000, acknowledge: 500 };
+
+interface Writer {
+  readonly id: string;
+  sequence: number;
+  /** Whether a copy of one of its writes may still be on its way to the server. */
+  repeated: boolean;
+}
+
+/** Gives each write a receipt (see `RECEIPT`), from a pool of writers that have no write under way. */
+export class WriteTokens {
+  readonly #idle = new Map<string, Writer[]>();
+  #underWay = 0;
+  #retries = 0;
+  #watched: ScriptClient | undefined;
+  readonly #onRetry = (): void => {
+    this.#retries += 1;
+  };
+
+  /** The first two of `args` are overwritten with the receipt. */
+  async run(
+    opening: ScriptClient | Promise<ScriptClient>,
+    script: Script,
+    queue: string,
+    args: string[],
+    options?: RunOptions,
+  ): Promise<unknown> {
+    this.#underWay += 1;
+    try {
+      const link = opening instanceof Promise ? await opening.catch(neverSent) : opening;
+      if (link !== this.#watched) this.#watch(link);
+      const idle = this.#idleOf(queue);
+      const writer = idle.pop() ?? { id: generateId(), sequence: 0, repeated: false };
+      const retries = this.#retries;
+      writer.sequence += 1;
+      args[0] = writer.id;
+      args[1] = `${writer.sequence}`;
+      let reusable = true;
+      try {
+        return await link.run(script, queue, args, options);
+      } catch (error) {
+        const { code, message, cause, outcome } = error as StorageError;
+        if (outcome === 'not-stored') throw error;
+        // Its next write would erase the only trace of whether this one arrived.
+        reusable = false;
+        throw new StorageError(code, message, { cause, outcome, receipt: `${writer.id} ${writer.sequence}` });
+      } finally {
+        writer.repeated ||= retries !== this.#retries;
+        if (reusable) idle.push(writer);
+      }
+    } finally {
+      this.#underWay -= 1;
+    }
+  }
+
+  #idleOf(queue: string): Writer[] {
+    let idle = this.#idle.get(queue);
+    if (!idle) {
+      idle = [];
+      this.#idle.set(queue, idle);
+    }
+    return idle;
+  }
+
+  #watch(link: ScriptClient): void {
+    this.#watched = link;
+    link.client.on('retry', this.#onRetry);
+  }
+
+  /** Waits for the writes under way and any that may follow, then removes the receipts that no late copy could need. */
+  async close(moreMayFollow: () => boolean = () => false): Promise<void> {
+    const deadline = performance.now() + CLOSE_MS.writes;
+    await nextTurn();
+    while ((this.#underWay > 0 || moreMayFollow()) && performance.now() < deadline) await sleep(5);
+    const link = this.#watched;
+    if (!link) return;
+    link.client.off('retry', this.#onRetry);
+    if (!link.client.isReady) return;
+    const acknowledgements = [...this.#idle].flatMap(([queue, writers]) => {
+      const ids = writers.splice(0).flatMap(({ id, repeated }) => (repeated ? [] : id));
+      return ids.length > 0 ? link.run(ACKNOWLEDGE, queue, ids.slice(0, 2 * LIMITS.batchCount)) : [];
+    });
+    await Promise.race([Promise.allSettled(acknowledgements), sleep(CLOSE_MS.acknowledge, undefined, { ref: false })]);
+  }
+}
+
+/** Whatever became of the calls that prepare a connection, the write itself was not sent. */
+function neverSent(error: StorageError): never {
+  throw error.outcome === 'not-stored' ? error : new StorageError(error.code, error.message, { cause: error.cause });
+}

@@ -1,0 +1,91 @@
+import {
+  type AnyResilientClient,
+  type ClientRecipe,
+  createFromRecipe,
+  runCommand,
+  runScript,
+} from '@keelq/resilient-client';
+import { keysOf, type QueueKeys } from '../format/keys.js';
+import type { Script } from '../lua/script.js';
+import { closedError, rethrow, toStorageError } from './storage-error.js';
+
+export interface RunOptions {
+  /** Follow the queue's keys. */
+  readonly moreKeys?: readonly string[];
+  readonly buffers?: boolean;
+  readonly waitForReplicas?: { count: number; timeoutMs: number };
+}
+
+/** A connected client and the names of the keys on its server. Every failure is a `StorageError`. */
+export class ScriptClient {
+  readonly client: AnyResilientClient;
+  readonly recipe: ClientRecipe;
+  readonly prefix: string;
+  readonly #keys = new Map<string, QueueKeys>();
+
+  constructor(client: AnyResilientClient, recipe: ClientRecipe, prefix: string) {
+    this.client = client;
+    this.recipe = recipe;
+    this.prefix = prefix;
+  }
+
+  keys(queue: string): QueueKeys {
+    let keys = this.#keys.get(queue);
+    if (!keys) {
+      keys = keysOf(this.prefix, queue, this.recipe.kind === 'cluster');
+      // An inspector can be asked about any number of names.
+      if (this.#keys.size < 10_000) this.#keys.set(queue, keys);
+    }
+    return keys;
+  }
+
+  run(script: Script, queue: string, args: readonly (string | Buffer)[], options: RunOptions = {}): Promise<unknown> {
+    const { moreKeys, buffers, waitForReplicas } = options;
+    const own = script.keysIn(this.keys(queue));
+    const keys = moreKeys?.length ? [...own, ...moreKeys] : own;
+    return runScript(this.client, script.repeatable, { keys, args, buffers, waitForReplicas }).catch(rethrow);
+  }
+
+  /** For a command that is safe to repeat and whose second word is its key. */
+  read(args: readonly string[]): Promise<unknown> {
+    return runCommand(this.client, args, { key: args[1], repeatable: true }).catch(rethrow);
+  }
+}
+
+/** A link on a client of its own, made on first use and again after a failed start. */
+export class OwnScriptClient {
+  readonly #recipe: ClientRecipe;
+  readonly #prefix: string;
+  #client: AnyResilientClient | undefined;
+  #opening: Promise<ScriptClient> | undefined;
+  #closed = false;
+  /** Set once it is open, for callers that cannot afford an await. */
+  link: ScriptClient | undefined;
+
+  constructor({ recipe, prefix }: Pick<ScriptClient, 'recipe' | 'prefix'>) {
+    this.#recipe = recipe;
+    this.#prefix = prefix;
+  }
+
+  open(): Promise<ScriptClient> {
+    if (this.#closed) return Promise.reject(closedError());
+    this.#opening ??= this.#connect().catch((error) => {
+      this.#opening = undefined;
+      throw this.#closed ? closedError() : toStorageError(error);
+    });
+    return this.#opening;
+  }
+
+  async #connect(): Promise<ScriptClient> {
+    this.#client ??= createFromRecipe(this.#recipe);
+    await this.#client.connect();
+    this.link = new ScriptClient(this.#client, this.#recipe, this.#prefix);
+    return this.link;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.link = undefined;
+    if (this.#client?.isOpen) await this.#client.destroy();
+  }
+}
