@@ -1,14 +1,15 @@
+import { createRequire } from 'node:module';
 import { CommanderError } from 'commander';
-import { exit } from './exit.js';
-import { createProgram } from './program.js';
-import { onWarning, printCrashesSafely } from './terminal/node-reports.js';
-import { printProblem, printWarning } from './terminal/output.js';
+import { exit } from './cli/exit.js';
+import { createProgram } from './cli/program.js';
+import { onWarning, printCrashesSafely } from './cli/terminal/node-reports.js';
+import { printProblem, printWarning } from './cli/terminal/output.js';
 
 const USAGE_STATUS = 2;
 
 async function run(): Promise<number> {
   try {
-    await createProgram().parseAsync();
+    await createProgram(createRequire(import.meta.url)('../package.json').version).parseAsync();
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_STATUS;

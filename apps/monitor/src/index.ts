@@ -1,4 +1,4 @@
-export { defineConfig, type KeelqConfig } from './config.js';
+export { defineConfig, type KeelqConfig } from './config/config.js';
 export {
   type Authorize,
   createDashboard,

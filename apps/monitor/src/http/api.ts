@@ -3,8 +3,8 @@ import { checkId, checkKnown, checkQueue, DEFAULT_QUEUE, hasCode, invalidOption 
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { stream } from 'hono/streaming';
-import { listSchedules } from '../schedules.js';
-import { statusesOf } from '../statuses.js';
+import { listSchedules } from '../operations/schedules.js';
+import { statusesOf } from '../operations/statuses.js';
 import { isSameOrigin, refusal } from './access.js';
 import { checkAction, checkOneOf, runAction } from './actions.js';
 import { shared, within } from './deadline.js';

@@ -1,6 +1,6 @@
 import { type BusEvent, COMMAND_STATES, type Inspector, type QueueStatus } from '@keelq/core';
 import { AggregatorRegistry, prometheusContentType } from 'prom-client';
-import { statusesOf } from '../statuses.js';
+import { statusesOf } from '../operations/statuses.js';
 import { BUCKETS_MS, type CountersSnapshot, Ledger, OTHER, type Series } from './counters.js';
 import { shared, within } from './deadline.js';
 

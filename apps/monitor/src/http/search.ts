@@ -1,6 +1,6 @@
 import type { Inspector } from '@keelq/core';
-import { guessName, type Near } from '../names.js';
-import { statusesOf } from '../statuses.js';
+import { guessName, type Near } from '../operations/names.js';
+import { statusesOf } from '../operations/statuses.js';
 import type { SearchReply } from './wire.js';
 
 /** Reads text as an id, or else as a name. */

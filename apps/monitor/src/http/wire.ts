@@ -8,7 +8,7 @@ import type {
   OperatorAction,
   QueueStatus,
 } from '@keelq/core';
-import type { ListedSchedule } from '../schedules.js';
+import type { ListedSchedule } from '../operations/schedules.js';
 
 /** A value cut down to a size that a page can show. */
 export type Preview =

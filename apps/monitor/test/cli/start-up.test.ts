@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startProxy, startRedis } from '@keelq/testkit';
 import { afterAll } from 'vitest';
-import { createProgram } from '../../src/program.js';
+import { createProgram } from '../../src/cli/program.js';
 import { APP, createProject, logged, redis, SLOW, test } from './harness.js';
 
 const guarded = await startRedis({ password: 'right-secret' });
@@ -58,7 +58,7 @@ test('a misspelt flag has status 2, and its password is not echoed', async ({ sc
 
 test("every verb's help has an example, and the manual has every flag", ({ expect }) => {
   const manual = readFileSync(new URL('../../../../docs/cli.md', import.meta.url), 'utf8');
-  const program = createProgram();
+  const program = createProgram('0.0.0');
   for (const command of program.commands) {
     let help = '';
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
