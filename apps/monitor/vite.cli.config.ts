@@ -3,7 +3,7 @@ import { defineConfig, type Plugin } from 'vite';
 
 /** These run users' handlers, threads or optional packages, so they load as tsc wrote them, on the installed libraries. */
 const UNBUNDLED =
-  /(?:^|\/)src\/(cli\/verbs\/(?:monitor|handle|ui|migrate|doctor)\.js|config\/installed-repository\.js)$/;
+  /(?:^|\/)src\/(cli\/verbs\/(?:monitor|handle|ui|migrate|doctor)\.js|config\/(?:installed-repository|import-module)\.js)$/;
 /** The commands of Redis's optional modules, which keelq never sends, are half of node-redis. */
 const REDIS_MODULES = /^@redis\/(bloom|json|search|time-series)$/;
 
@@ -28,7 +28,7 @@ const keepUnbundled: Plugin = {
 export default defineConfig({
   logLevel: 'warn',
   plugins: [withoutRedisModules, keepUnbundled],
-  ssr: { noExternal: true, external: ['jiti'] },
+  ssr: { noExternal: true },
   build: {
     ssr: 'src/cli.ts',
     target: 'node20',

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { checkInteger, checkKnown, invalidOption, messageOf } from '@keelq/core/storage';
 import type { CommonFlags } from '../cli/flags.js';
 import { CONFIG_KEYS, type KeelqConfig } from './config.js';
@@ -17,6 +17,7 @@ export async function loadConfig({ config }: CommonFlags): Promise<KeelqConfig> 
   if (!file) return {};
   if (!existsSync(file)) throw new Error(`The config file ${file} does not exist`);
   try {
+    const { importDefault } = await import('./import-module.js');
     return check(await importDefault(resolve(file)));
   } catch (cause) {
     const reason = messageOf(cause).replace(/\nRequire stack:\n- (.*)[\s\S]*/, ' from $1');
@@ -36,15 +37,6 @@ export async function loadConfigWithHandlers(flags: CommonFlags): Promise<KeelqC
     throw new Error(`${file} has no handlers. List them as handlers: [handle(YourCommand, ...)]`);
   }
   return config;
-}
-
-async function importDefault(path: string): Promise<unknown> {
-  const { createJiti } = await import('jiti');
-  const jiti = createJiti(path, { tsconfigPaths: dirname(path) });
-  const exported = await jiti.import<{ default?: unknown }>(path);
-  // For a module that has no default export, jiti's interop answers with the module itself.
-  const isModule = '__esModule' in exported || Symbol.toStringTag in exported;
-  return isModule && !Object.hasOwn(exported, 'default') ? undefined : exported.default;
 }
 
 function check(exported: unknown): KeelqConfig {

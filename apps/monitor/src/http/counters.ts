@@ -6,6 +6,7 @@ export const BUCKETS_MS = [1, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10
 /** The label of whatever is past a limit. No queue can have this name. */
 export const OTHER = '{other}';
 
+/** Beyond the declared ones. */
 const MAX_SERIES = 200;
 
 type Outcome = OutcomeEvent['type'];
@@ -37,8 +38,19 @@ interface Counters {
 /** Counts in plain numbers, because `observe` is on the path of every command. */
 export class Ledger {
   readonly #byQueue = new Map<string, Map<string, Series>>();
+  #limit: number;
   readonly series: Series[] = [];
   readonly incidents = { abandoned: 0, 'lease-lost': 0, 'storage-down': 0, 'schedule-failed': 0 };
+
+  constructor(limit = MAX_SERIES) {
+    this.#limit = limit;
+  }
+
+  /** Prometheus sees no increase in a counter whose first sample is 1, so a known name starts at 0. */
+  declare(queue: string, name: string): void {
+    for (const label of [name, OTHER]) if (!this.#byQueue.get(queue)?.has(label)) this.#add(queue, label);
+    this.#limit = this.series.length + MAX_SERIES;
+  }
 
   observe(event: BusEvent): void {
     switch (event.type) {
@@ -78,7 +90,7 @@ export class Ledger {
   #seriesOf(queue: string, name: string): Series {
     const known = this.#byQueue.get(queue)?.get(name);
     if (known) return known;
-    if (this.series.length < MAX_SERIES) return this.#add(queue, name);
+    if (this.series.length < this.#limit) return this.#add(queue, name);
     return this.#byQueue.get(OTHER)?.get(OTHER) ?? this.#add(OTHER, OTHER);
   }
 
@@ -106,12 +118,14 @@ function addTo<Key extends string | number>(totals: Record<Key, number>, deltas:
 
 /** For a worker process, which hands its snapshots to the process that serves `/metrics`. */
 export function createCounters(): Counters {
-  let ledger = new Ledger();
+  // The bound on labels is kept where the snapshots are merged, which knows the declared names.
+  const createLedger = (): Ledger => new Ledger(Number.POSITIVE_INFINITY);
+  let ledger = createLedger();
   return {
     observe: (event) => ledger.observe(event),
     takeSnapshot() {
       const { series, incidents } = ledger;
-      ledger = new Ledger();
+      ledger = createLedger();
       return { series, incidents };
     },
   };

@@ -1,4 +1,4 @@
-import { type BusEvent, COMMAND_STATES, type Inspector, type QueueStatus } from '@keelq/core';
+import { type BusEvent, COMMAND_STATES, type Handler, type Inspector, type QueueStatus } from '@keelq/core';
 import { AggregatorRegistry, prometheusContentType } from 'prom-client';
 import { statusesOf } from '../operations/statuses.js';
 import { BUCKETS_MS, type CountersSnapshot, Ledger, OTHER, type Series } from './counters.js';
@@ -32,8 +32,9 @@ interface Family {
   readonly values: readonly Sample[];
 }
 
-export function createMetrics(inspector: Inspector): Metrics {
+export function createMetrics(inspector: Inspector, handlers: readonly Handler[] = []): Metrics {
   const ledger = new Ledger();
+  for (const { policy } of handlers) ledger.declare(policy.queue, policy.name);
   const read = shared(() => statusesOf(inspector));
   return {
     contentType: prometheusContentType,

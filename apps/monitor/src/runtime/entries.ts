@@ -57,6 +57,12 @@ export function incidentEntry(incident: Exclude<BusEvent, OutcomeEvent>): LogEnt
   }
 }
 
+export function leftoverEntry({ id, name }: { id: string; name: string }, thrown: unknown): LogEntry {
+  const error = describeError(thrown);
+  const msg = `Work that ${name} ${id} left running has failed: ${error.message}`;
+  return { level: 'error', event: 'leftover', id, name, error, msg };
+}
+
 export function warningEntry({ message, code }: Error & { code?: string }): LogEntry {
   return { level: 'warn', event: 'warning', code, msg: withoutPasswords(message) };
 }

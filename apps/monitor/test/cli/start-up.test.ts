@@ -17,7 +17,7 @@ const REFUSALS = {
   'a syntax error': [
     [],
     broken('export default {\n  handlers: [,\n'),
-    /Cannot load keelq\.config\.ts: .*keelq\.config\.ts:3/,
+    /Cannot load keelq\.config\.ts: Expression expected at .*keelq\.config\.ts:2:16\n/,
   ],
   'a config that throws': [[], broken('\nthrow new Error("no\\nway");'), /no way \(keelq\.config\.ts:2\)/],
   'an unknown key': [[], broken('export default { concurency: 3 };'), /no option "concurency"/],

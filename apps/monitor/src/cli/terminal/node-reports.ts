@@ -10,7 +10,11 @@ export function onWarning(listener: (warning: Error & { code?: string }) => void
 export function printCrashesSafely(): void {
   process.on('uncaughtExceptionMonitor', (error) => {
     if (process.listenerCount('uncaughtException') > 0 || process.hasUncaughtExceptionCaptureCallback()) return;
-    process.stderr.write(`keelq: Uncaught ${printableLines(inspect(error))}\n`);
-    process.exit(1);
+    crash(error);
   });
+}
+
+export function crash(error: unknown): never {
+  process.stderr.write(`keelq: Uncaught ${printableLines(inspect(error))}\n`);
+  process.exit(1);
 }

@@ -39,7 +39,7 @@ async function run(flags: MonitorFlags, connection: Connection, log: Log, reques
   let crew: Crew | undefined;
   const serves = flags.ui || flags.metrics || flags.port !== undefined || flags.host !== undefined;
   const http = serves ? await import('../../runtime/serve.js') : undefined;
-  const metrics = http?.createMetrics(inspector);
+  const metrics = http?.createMetrics(inspector, config.handlers);
   const health: Crew['health'] = () => crew?.health() ?? { status: 'down' };
   const server = metrics && (await http?.serve({ flags, connection, metrics, health }));
   try {

@@ -1,8 +1,10 @@
 // The entry point of each process under `--isolate`. It runs one command at a time, and talks to no server.
+
 import { type CommandBus, invokeHandler } from '@keelq/core';
 import { decodePayload, encodeProgress } from '@keelq/core/storage';
 import { loadConfig } from '../../config/config-file.js';
 import { createDetachedBus } from '../detached-bus.js';
+import { leftoverEntry } from '../entries.js';
 import {
   BOUNDARY,
   type Ending,
@@ -10,11 +12,11 @@ import {
   type IsolateRequest,
   type IsolateSetup,
   pack,
-  packError,
   type RunRequest,
-  unpackError,
 } from './isolate-protocol.js';
+import { containLeftovers, runAs } from './leftovers.js';
 import { type Service, serveParent, tellParent } from './parent.js';
+import { packError, unpackError } from './portable-error.js';
 
 // Bound now, since a config may replace them to capture its own output.
 const writers = [process.stdout, process.stderr].map((stream) => stream.write.bind(stream));
@@ -43,6 +45,9 @@ async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, 
 }
 
 async function start({ flags }: IsolateSetup): Promise<Service<IsolateRequest, object>> {
+  containLeftovers((owner, error) => {
+    void tellParent<IsolateReply>({ type: 'retire', entry: leftoverEntry(owner, error) });
+  });
   const { handlers, middleware } = await loadConfig(flags);
   const bus = createDetachedBus({ handlers, middleware });
   let controller: AbortController | undefined;
@@ -51,9 +56,13 @@ async function start({ flags }: IsolateSetup): Promise<Service<IsolateRequest, o
     async onRequest(request) {
       if (request.type === 'abort') return controller?.abort(unpackError(request.reason));
       controller = new AbortController();
+      const { signal } = controller;
       void markBoundary();
-      const ending = await run(bus, request, controller.signal);
+      const { result: ending, leftWork } = await runAs(request.context, () => run(bus, request, signal));
       controller = undefined;
+      // What a successful handler leaves is as a rule a pool's idle connection. What a failed one leaves is half-done
+      // work, which would also run beside its own retry.
+      if (leftWork && ending.type === 'threw') await tellParent<IsolateReply>({ type: 'retire' });
       await markBoundary();
       await tellParent<IsolateReply>(ending);
     },

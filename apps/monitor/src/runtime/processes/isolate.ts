@@ -4,7 +4,7 @@ import { type HandlerContext, KeelqError } from '@keelq/core';
 import { decodePayload } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import { withoutPasswords } from '../../cli/terminal/text.js';
-import type { Log } from '../log.js';
+import type { Log, LogEntry } from '../log.js';
 import { Child } from './child.js';
 import {
   BOUNDARY,
@@ -13,9 +13,9 @@ import {
   type IsolateRequest,
   type IsolateSetup,
   pack,
-  packError,
   unpackEnding,
 } from './isolate-protocol.js';
+import { packError } from './portable-error.js';
 
 /** How long an aborted handler has to return before its process is killed. */
 const KILL_AFTER_ABORT_MS = 500;
@@ -27,12 +27,15 @@ export class Isolate {
   readonly ready: Promise<unknown>;
   readonly ended: Promise<string>;
   alive = true;
+  #retiring = false;
+  readonly #log: Log;
   readonly #child: Child<IsolateRequest, IsolateReply>;
   /** For each output stream: whose lines it is carrying now, then whose come after each boundary. */
   readonly #labels: Label[][];
   #current: { readonly context: HandlerContext; readonly end: (ending: Ending) => void } | undefined;
 
   constructor(flags: CommonFlags, log: Log) {
+    this.#log = log;
     const setup: IsolateSetup = { flags: { config: flags.config } };
     this.#child = new Child(new URL('./isolate-process.js', import.meta.url), setup, 'pipe', (reply) =>
       this.#onReply(reply),
@@ -70,6 +73,7 @@ export class Isolate {
     this.#current = undefined;
     signal.removeEventListener('abort', onAbort);
     clearTimeout(killer);
+    if (this.#retiring) this.kill();
     return unpackEnding(ending);
   }
 
@@ -80,7 +84,14 @@ export class Isolate {
 
   #onReply(reply: IsolateReply): void {
     if (reply.type === 'progress') this.#current?.context.progress(decodePayload(reply.value));
+    else if (reply.type === 'retire') this.#retire(reply.entry);
     else this.#current?.end(reply);
+  }
+
+  #retire(entry: LogEntry | undefined): void {
+    if (entry) this.#log(entry);
+    this.#retiring = true;
+    if (!this.#current) this.kill();
   }
 }
 

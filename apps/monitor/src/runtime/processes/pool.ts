@@ -119,7 +119,7 @@ class Pool {
   }
 
   #take(signal: AbortSignal): Isolate | Promise<Isolate> {
-    const [idle] = this.#idle;
+    const idle = [...this.#idle].find(({ alive }) => alive);
     if (idle && this.#idle.delete(idle)) return idle;
     return new Promise((resolve, reject) => {
       const waiter = (isolate: Isolate): void => {
