@@ -22,6 +22,8 @@ export interface Backend {
   /** Sends to the primary; on a cluster, to the one that serves `key` or is named by `node`. */
   submit(call: Call, key?: string, node?: string): Promise<unknown>;
   primaries?(): Promise<string[]>;
+  /** The options of a plain connection to each primary that is known now. */
+  primaryOptions(): object[];
 }
 
 /** A registered symbol, so that a second copy of this package recognises the client too. */

@@ -43,6 +43,7 @@ function build(options: AnyRedisClientOptions & ResilienceOptions): object {
   const backend: Backend = {
     recipe: () => ({ kind: 'client', options: withDatabase(options, link.session.database) }),
     submit: (call) => link.submit(call),
+    primaryOptions: () => [{ ...options }],
   };
   override(client, {
     [BACKEND]: backend,

@@ -149,6 +149,12 @@ function backendOf(cluster: ClusterClient, options: Options, startup: Startup, n
   return {
     recipe: () => ({ kind: 'cluster', options: { ...options } }),
     primaries: () => startup.whenOpen('CLUSTER', async () => cluster._slots.masters.map(({ address }) => address)),
+    primaryOptions: () =>
+      cluster._slots.masters.map(({ address, host, port }) => {
+        const { RESP, defaults, nodeAddressMap: map } = options;
+        const mapped = typeof map === 'function' ? map(address) : map?.[address];
+        return { ...defaults, RESP, socket: { ...defaults?.socket, ...(mapped ?? { host, port }) } };
+      }),
     submit(call, key, address) {
       if (key === undefined || address !== undefined) {
         return startup.whenOpen(call.name, () => nodes.submitToPrimary(call, address));

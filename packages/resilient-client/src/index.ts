@@ -14,7 +14,7 @@ export {
 export type { ResilienceOptions } from './policy.js';
 export { createFromRecipe, recipeOf } from './recipe.js';
 export type { GiveUpEvent, RetryEvent } from './retry.js';
-export { primariesOf, type RunOptions, runCommand, runScript, type ScriptCall } from './run.js';
+export { primariesOf, primaryOptionsOf, type RunOptions, runCommand, runScript, type ScriptCall } from './run.js';
 export { isSafeToRepeat } from './safety.js';
 export { defineRepeatableScript, type RepeatableScript } from './script.js';
 export { createResilientSentinel } from './sentinel.js';

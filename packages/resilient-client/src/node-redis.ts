@@ -62,6 +62,8 @@ export interface Parser {
 
 export interface ClusterNode {
   address: string;
+  host: string;
+  port: number;
   client?: object;
 }
 

@@ -63,6 +63,11 @@ export async function primariesOf(client: AnyResilientClient): Promise<(string |
   return backendOf(client).primaries?.() ?? [undefined];
 }
 
+/** The options of `createResilientClient` for one connection to each primary that the client knows now. */
+export function primaryOptionsOf(client: AnyResilientClient): object[] {
+  return backendOf(client).primaryOptions();
+}
+
 function backendOf(client: AnyResilientClient): Backend {
   const backend = findBackend(client);
   if (backend) return backend;

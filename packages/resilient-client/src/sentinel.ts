@@ -54,6 +54,10 @@ function build(options: Options): SentinelClient {
   const backend: Backend = {
     recipe: () => ({ kind: 'sentinel', options: { ...options } }),
     submit: (call) => startup.whenOpen(call.name, () => nodes.main.submit(call)),
+    primaryOptions() {
+      const { RESP, nodeClientOptions: own } = options;
+      return nodes.primary ? [{ RESP, ...own, socket: { ...own?.socket, ...nodes.primary } }] : [];
+    },
   };
   routeCommands(sentinel, startup, nodes);
   routeLifecycle(sentinel, startup, nodes);

@@ -15,6 +15,8 @@ export class Connection {
   closed = false;
   /** What has to end while the server can still be reached. */
   readonly beforeClose = new Set<() => Promise<void>>();
+  /** What has nothing more to do once the connection is closed. */
+  readonly afterClose = new Set<() => void>();
   readonly #options: ConnectionOptions;
   readonly #recipe: ClientRecipe;
   readonly #sides = new Set<OwnScriptClient>();
@@ -28,6 +30,14 @@ export class Connection {
     this.#options = options;
     this.#recipe = toRecipe(options);
     this.prefix = prefixOf(options, this.#recipe);
+  }
+
+  /**
+   * Whether keys are spread over shards, so that no command may name keys of several queues. It is true on a cluster
+   * and for shards behind one address, and is known once the connection is open.
+   */
+  get sharded(): boolean {
+    return this.link?.sharded ?? false;
   }
 
   open(): Promise<ScriptClient> {
@@ -120,6 +130,7 @@ export class Connection {
 
   async close(): Promise<void> {
     this.closed = true;
+    for (const end of this.afterClose) end();
     this.link?.client.off('error', this.#onDown).off('ready', this.#onUp);
     this.link = undefined;
     await this.#closeSides();

@@ -29,10 +29,14 @@ export class ScriptClient {
     this.prefix = prefix;
   }
 
+  get sharded(): boolean {
+    return this.recipe.kind === 'cluster';
+  }
+
   keys(queue: string): QueueKeys {
     let keys = this.#keys.get(queue);
     if (!keys) {
-      keys = keysOf(this.prefix, queue, this.recipe.kind === 'cluster');
+      keys = keysOf(this.prefix, queue, this.sharded);
       // An inspector can be asked about any number of names.
       if (this.#keys.size < 10_000) this.#keys.set(queue, keys);
     }
