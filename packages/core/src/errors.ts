@@ -1,3 +1,5 @@
+import { isError } from './codec/error-value.js';
+
 export type ErrorCode =
   | 'KEELQ_INVALID_OPTION'
   | 'KEELQ_INVALID_PAYLOAD'
@@ -6,6 +8,7 @@ export type ErrorCode =
   | 'KEELQ_PERMANENT'
   | 'KEELQ_RETRY_LATER'
   | 'KEELQ_NO_HANDLER'
+  | 'KEELQ_NO_CODEC'
   | 'KEELQ_TIMEOUT'
   | 'KEELQ_CANCELLED'
   | 'KEELQ_STOPPED'
@@ -142,5 +145,5 @@ export function hasCode(error: unknown, code: ErrorCode): boolean {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return isError(error) ? error.message : String(error);
 }

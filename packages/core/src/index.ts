@@ -2,6 +2,7 @@ export { type CommandBus, createCommandBus, type DispatchResult, type RequestOpt
 export type { BusOptions } from './bus/config.js';
 export type { BusEvent, OutcomeEvent } from './bus/events.js';
 export type { DispatchContext, ExecuteContext, Middleware } from './bus/middleware.js';
+export { type Codec, type CodecFunctions, CodecValue, defineCodec } from './codec/codec.js';
 export type { Backoff, BackoffFunction, ExponentialBackoff } from './command/backoff.js';
 export { type BatchItem, type BatchOptions, handleBatch } from './command/batch.js';
 export {

@@ -1,3 +1,4 @@
+import type { PayloadCodec } from '../codec/payload.js';
 import type { Command } from '../command/definition.js';
 import { noHandlerError } from '../command/run.js';
 import { isPromise, validate } from '../command/validation.js';
@@ -60,7 +61,7 @@ export function createCommandBus(options: BusOptions): CommandBus {
     checkInteger('timeoutMs', timeoutMs, 1, LIMITS.timerMs);
     const outgoing = await prepare(parts, command, { ...rest, fallback: false });
     const { queue } = outgoing.command;
-    const waiting = requests.get(queue) ?? new Requests(results, queue);
+    const waiting = requests.get(queue) ?? new Requests(results, queue, parts.codec);
     requests.set(queue, waiting);
     return waiting.request(outgoing.command, timeoutMs, () => dispatcher.send(outgoing));
   }
@@ -85,15 +86,22 @@ export function internalsOf(bus: CommandBus): BusInternals {
   return internals;
 }
 
+/** For code that moves a bus's values between processes. */
+export function codecOf(bus: CommandBus): PayloadCodec {
+  return internalsOf(bus).parts.codec;
+}
+
 async function execute(bus: BusConfig, command: Command): Promise<unknown> {
   const { name, queue } = resolvePolicy(bus, command);
   const handler = bus.handlers.get(name);
   if (!handler) throw noHandlerError(name);
-  const payload = await validate(handler.policy, command.payload);
+  let payload = await validate(handler.policy, command.payload);
   const id = generateId();
   const metadata = {};
   let result: unknown;
-  await throughHooks(bus, { id, name, queue, payload: command.payload, inline: true, metadata }, async () => {
+  const context = { id, name, queue, payload: command.payload, inline: true, metadata };
+  await throughHooks(bus, context, async () => {
+    if (!Object.is(context.payload, command.payload)) payload = await validate(handler.policy, context.payload);
     result = await runInline(bus, handler, { id, payload, metadata });
     return { id, duplicate: false, route: 'inline' };
   });

@@ -1,3 +1,5 @@
+import type { Codec } from '../codec/codec.js';
+import { createPayloadCodec, type PayloadCodec } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import type { ExecuteHook } from '../command/run.js';
 import type { Receipt } from '../dispatch/outgoing.js';
@@ -17,6 +19,8 @@ export interface BusOptions {
   /** One per name. A producer needs none. */
   readonly handlers?: readonly Handler[];
   readonly middleware?: readonly Middleware[];
+  /** Carry instances of your own classes through payloads, results and progress. */
+  readonly codecs?: readonly Codec[];
   /** Where a dispatch goes when storage fails. Default: nowhere, and it rejects. */
   readonly fallback?: Fallback;
   readonly onEvent?: EventListener;
@@ -30,6 +34,7 @@ export interface BusOptions {
 export interface BusConfig {
   readonly repository: CommandRepository;
   readonly handlers: ReadonlyMap<string, Handler>;
+  readonly codec: PayloadCodec;
   readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
   readonly executeHooks: readonly ExecuteHook[];
   readonly fallback: readonly FallbackTarget[];
@@ -39,7 +44,7 @@ export interface BusConfig {
   readonly maxWaiting: number;
 }
 
-const OPTIONS = ['repository', 'handlers', 'middleware', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting'];
+const OPTIONS = ['repository', 'handlers', 'middleware', 'codecs', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting'];
 
 export function toBusConfig(options: BusOptions): BusConfig {
   if (isRepository(options)) throw misuse('Pass the repository as createCommandBus({ repository })');
@@ -50,14 +55,16 @@ export function toBusConfig(options: BusOptions): BusConfig {
     throw invalidOption('middleware', 'a list of objects with a dispatch or an execute hook', middleware);
   }
   checkTypes('function', { onEvent });
+  const maxPayloadBytes = checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28);
   return {
     repository,
     handlers: indexHandlers(handlers),
+    codec: createPayloadCodec(options.codecs ?? [], maxPayloadBytes),
     dispatchHooks: middleware.flatMap((entry) => entry.dispatch?.bind(entry) ?? []),
     executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
     fallback: toFallbackChain(options.fallback) ?? [],
     emit: onEvent && guardListener(onEvent),
-    maxPayloadBytes: checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28),
+    maxPayloadBytes,
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),
   };
 }

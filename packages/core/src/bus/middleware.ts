@@ -8,7 +8,8 @@ export interface DispatchContext {
   readonly id: string;
   readonly name: string;
   readonly queue: string;
-  readonly payload: unknown;
+  /** As the caller gave it. Assign another before `next` to have that validated and stored instead. */
+  payload: unknown;
   /** True under `bus.execute`, where `next` runs the handler and stores nothing. */
   readonly inline: boolean;
   /** What is set here before `next` is stored with the command. */
@@ -16,8 +17,8 @@ export interface DispatchContext {
 }
 
 export interface ExecuteContext extends HandlerContext {
-  /** The schema's output. */
-  readonly payload: unknown;
+  /** The schema's output. Assign another before `next` to give the handler that instead. */
+  payload: unknown;
 }
 
 /** The first in a list is the outermost. A hook calls `next` once, or throws to refuse the command. */

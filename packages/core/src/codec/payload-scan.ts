@@ -1,4 +1,8 @@
+// One walk over a value before it is encoded. It finds out whether JSON carries the value exactly, refuses what
+// devalue would silently change, and asks the codecs what to store for the instances that they know.
 import { LIMITS } from '../limits.js';
+import { type CodecSet, isCodecValue } from './codec.js';
+import { isError, toErrorFields } from './error-value.js';
 
 /** Why a value cannot be stored, and the keys that lead to it. */
 export interface Flaw {
@@ -6,22 +10,34 @@ export interface Flaw {
   readonly steps: string[];
 }
 
-/** One walk over a value that finds out whether JSON carries it exactly, and finds what devalue would let through. */
+/** What is stored in place of an instance. An Error has no codec's name. */
+interface Substitute {
+  readonly codec: string | undefined;
+  readonly value: unknown;
+}
+
 export class PayloadScan {
   plain = true;
   flaw: Flaw | undefined;
+  /** Has an instance only once its substitute has been walked to the end. */
+  substitutes: Map<unknown, Substitute> | undefined;
   readonly #root: unknown;
+  readonly #codecs: CodecSet | undefined;
   #seen: Set<unknown> | undefined;
+  /** The instances whose substitutes are being walked. */
+  #open: Set<unknown> | undefined;
 
-  constructor(root: unknown) {
+  constructor(root: unknown, codecs?: CodecSet) {
     this.#root = root;
+    this.#codecs = codecs;
     this.#visit(root, 0);
   }
 
   #visit(value: unknown, depth: number): void {
     if (typeof value === 'string' || typeof value === 'boolean' || value === null) return;
     if (typeof value === 'number' && Number.isFinite(value) && !Object.is(value, -0)) return;
-    if (typeof value !== 'object' || (depth > 0 && this.#seenBefore(value))) this.plain = false;
+    if (typeof value !== 'object') this.plain = false;
+    else if (depth > 0 && this.#seenBefore(value)) this.#visitAgain(value);
     else if (depth >= LIMITS.payloadDepth) this.#refuse(`is nested more than ${LIMITS.payloadDepth} levels deep`);
     else this.#visitObject(value, depth + 1);
   }
@@ -29,6 +45,12 @@ export class PayloadScan {
   #seenBefore(value: object): boolean {
     this.#seen ??= new Set([this.#root]);
     return this.#seen.size === this.#seen.add(value).size;
+  }
+
+  #visitAgain(value: object): void {
+    this.plain = false;
+    // An instance is made from its finished substitute, so the substitute cannot hold the instance.
+    if (this.#open?.has(value)) this.#refuse('leads back to the Error or the instance with a codec that holds it');
   }
 
   #visitObject(value: object, depth: number): void {
@@ -44,12 +66,30 @@ export class PayloadScan {
 
   #visitInstance(value: object, className: string | undefined, depth: number): void {
     this.plain = false;
-    const builtIn = /(\w+)]$/.exec(Object.prototype.toString.call(value))?.[1] === (className ?? 'Object');
+    const substitute = this.#substituteFor(value);
+    const tag = tagOf(value);
+    if (substitute) this.#visitSubstitute(value, substitute, depth);
     // devalue would store a subclass of Map, Date or Array as that built-in.
-    if (!builtIn && !Buffer.isBuffer(value)) this.#refuse(instanceMessage(className));
-    else if (value instanceof Set) this.#visitItems([...value], depth);
-    else if (value instanceof Map) this.#visitItems([...value].flat(), depth);
+    else if (tag !== (className ?? 'Object') && !Buffer.isBuffer(value)) this.#refuse(instanceMessage(className));
+    else if (tag === 'Set') this.#visitItems([...(value as Set<unknown>)], depth);
+    else if (tag === 'Map') this.#visitItems([...(value as Map<unknown, unknown>)].flat(), depth);
     else if (!ArrayBuffer.isView(value)) this.#visitFields(value, depth);
+  }
+
+  #substituteFor(instance: object): Substitute | undefined {
+    if (isCodecValue(instance)) return instance;
+    const codec = this.#codecs?.for(instance);
+    if (codec) return { codec: codec.name, value: codec.encode(instance as never) };
+    return isError(instance) ? { codec: undefined, value: toErrorFields(instance) } : undefined;
+  }
+
+  #visitSubstitute(instance: object, substitute: Substitute, depth: number): void {
+    this.#open ??= new Set();
+    this.#open.add(instance);
+    this.#visit(substitute.value, depth);
+    this.#open.delete(instance);
+    this.substitutes ??= new Map();
+    this.substitutes.set(instance, substitute);
   }
 
   #visitItems(items: readonly unknown[], depth: number): void {
@@ -83,6 +123,12 @@ function classOf(prototype: object | null): string | undefined {
   return prototype === Date.prototype ? 'Date' : prototype?.constructor?.name;
 }
 
+/** The kind of built-in that a value is, such as `Map`, in whichever realm it was made. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1);
+}
+
 export function instanceMessage(className: string | undefined): string {
-  return `is an instance of ${className || 'a class'}; pass a plain object`;
+  const remedy = "pass a plain object, or add a codec for the class to the bus's codecs (see defineCodec)";
+  return `is an instance of ${className || 'a class'}; ${remedy}`;
 }

@@ -71,6 +71,7 @@ export function defineCommand<Payload = unknown>(name: string, options?: Command
 export function defineCommand(name: string, options: CommandOptions & { schema?: StandardSchemaV1 } = {}): unknown {
   const policy = toPolicy(name, options);
   const { queue } = policy;
+  definedPolicies().set(policy.name, policy);
   const hidden = { value: policy };
   const definition = (payload: unknown, misplaced?: unknown): Command => {
     // Only an object is refused, so that `list.map(SendEmail)` works.
@@ -84,6 +85,20 @@ export function defineCommand(name: string, options: CommandOptions & { schema?:
   };
   Object.defineProperty(definition, 'name', { value: name });
   return Object.assign(definition, { policy, returning: () => definition });
+}
+
+const DEFINED = Symbol.for('keelq.definitions');
+
+/** The latest definition of each name. It is global, so that every installed copy of this package shares it. */
+function definedPolicies(): Map<string, CommandPolicy> {
+  const shared = globalThis as { [DEFINED]?: Map<string, CommandPolicy> };
+  shared[DEFINED] ??= new Map();
+  return shared[DEFINED];
+}
+
+/** A copy of a command, made by a spread or a clone, has only its name left to lead to its schema. */
+export function policyNamed(name: string): CommandPolicy | undefined {
+  return definedPolicies().get(name);
 }
 
 /** Undefined for a command that was written by hand or copied. */

@@ -80,7 +80,7 @@ export type ExecuteHook = Hook<ExecuteContext, unknown>;
 /** Calls a handler inside the hooks, on a payload that is already validated. Synchronous when they all are. */
 export function callHandler(handler: Handler, hooks: readonly ExecuteHook[], run: Attempt, payload: unknown): unknown {
   run.payload = payload;
-  return hooks.length === 0 ? handler.run(payload, run) : runHooks(hooks, run, () => handler.run(payload, run));
+  return hooks.length === 0 ? handler.run(payload, run) : runHooks(hooks, run, () => handler.run(run.payload, run));
 }
 
 /** Stored data is untrusted, so it is validated again. What is invalid now will be invalid on every attempt. */

@@ -13,7 +13,7 @@ export function isPromise<T>(value: T | PromiseLike<T>): value is Promise<T> {
   return typeof (value as { then?: unknown } | null | undefined)?.then === 'function';
 }
 
-function outputOf(name: string, result: StandardSchemaV1.Result<unknown>): unknown {
+export function outputOf(name: string, result: StandardSchemaV1.Result<unknown>): unknown {
   if (!result.issues) return result.value;
   const issues = Array.from(result.issues, ({ path = [], message }) => ({ path: formatPath(path), message }));
   throw new PayloadError(`payload for "${name}"`, issues);

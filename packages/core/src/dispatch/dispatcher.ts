@@ -1,5 +1,6 @@
 import type { BusConfig } from '../bus/config.js';
 import { type DispatchContext, runHooks } from '../bus/middleware.js';
+import { payloadToStore } from '../command/stored-payload.js';
 import { DispatchError } from '../errors.js';
 import { misuse } from '../limits.js';
 import { Fallbacks } from '../relay/fallback.js';
@@ -35,10 +36,16 @@ export class Dispatcher {
     const { command, input } = outgoing;
     const { id, name, queue } = command;
     const context: DispatchContext = { id, name, queue, payload: input, inline: false, metadata: {} };
-    return throughHooks(this.#bus, context, () => {
-      command.metadata = encodeMetadata(context.metadata, name);
+    const { codec } = this.#bus;
+    const store = (): Promise<Receipt> => {
+      command.metadata = encodeMetadata(context.metadata, name, codec);
       return turnstile ? turnstile(() => this.#store(outgoing)) : this.#store(outgoing);
-    });
+    };
+    const storeReplacement = async (): Promise<Receipt> => {
+      command.payload = await payloadToStore(outgoing.policy, context.payload, codec);
+      return store();
+    };
+    return throughHooks(this.#bus, context, () => (Object.is(context.payload, input) ? store() : storeReplacement()));
   }
 
   #store({ command, fallback }: Outgoing): Promise<Receipt> {

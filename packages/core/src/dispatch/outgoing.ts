@@ -1,7 +1,8 @@
+import { types } from 'node:util';
 import type { BusConfig } from '../bus/config.js';
-import { encodePayload } from '../codec/payload.js';
-import { type Command, type CommandPolicy, policyOf, toPolicy } from '../command/definition.js';
-import { isPromise, validate } from '../command/validation.js';
+import { type Command, type CommandPolicy, policyNamed, policyOf, toPolicy } from '../command/definition.js';
+import { payloadToStore } from '../command/stored-payload.js';
+import { isPromise } from '../command/validation.js';
 import { generateId } from '../id.js';
 import { checkId, checkKnown, invalidOption, misuse } from '../limits.js';
 import { type Fallback, type FallbackTarget, toFallbackChain } from '../storage/repository.js';
@@ -39,14 +40,15 @@ export interface Receipt {
 /** A validated command, ready to store. */
 export interface Outgoing {
   readonly command: NewCommand;
-  /** The payload as the caller gave it, which is also what is stored. */
+  readonly policy: CommandPolicy;
+  /** The payload as the caller gave it. */
   readonly input: unknown;
   readonly fallback: readonly FallbackTarget[];
 }
 
 const OPTIONS = ['id', 'dedupeMs', 'delayMs', 'runAt', 'priority', 'orderingKey', 'fallback'];
 
-/** A command written by hand is held to the definition of its handler, if the bus has one. */
+/** A command that was copied or written by hand is held to its handler's definition, or else to any of its name. */
 export function resolvePolicy(bus: BusConfig, command: Command): CommandPolicy {
   const own = policyOf(command);
   if (own) return own;
@@ -54,30 +56,32 @@ export function resolvePolicy(bus: BusConfig, command: Command): CommandPolicy {
     throw invalidOption('A command', 'what calling a definition returns, such as SendEmail({ to })', command);
   }
   if (Array.isArray(command)) throw misuse('This call takes one command. Use dispatchMany for a list');
-  const known = bus.handlers.get(command.name)?.policy;
-  const policy = toPolicy(command.name, { queue: command.queue ?? known?.queue });
+  const handled = bus.handlers.get(command.name)?.policy;
+  const known = handled ?? policyNamed(command.name);
+  const policy = toPolicy(command.name, { queue: command.queue ?? handled?.queue });
   return known ? { ...known, queue: policy.queue } : policy;
 }
 
 /** Checks the options, validates and encodes. Returns a promise only when the schema is asynchronous. */
 export function prepare(bus: BusConfig, given: Command, options?: DispatchOptions): Outgoing | Promise<Outgoing> {
   const policy = resolvePolicy(bus, given);
-  const checked = validate(policy, given.payload);
-  if (isPromise(checked)) return checked.then(() => encode(bus, policy, given.payload, options));
-  return encode(bus, policy, given.payload, options);
+  const input = given.payload;
+  const payload = payloadToStore(policy, input, bus.codec);
+  if (isPromise(payload)) return payload.then((text) => assemble(bus, policy, input, text, options));
+  return assemble(bus, policy, input, payload, options);
 }
 
-function encode(bus: BusConfig, policy: CommandPolicy, input: unknown, options: DispatchOptions | undefined): Outgoing {
+function assemble(bus: BusConfig, policy: CommandPolicy, input: unknown, payload: string, options: DispatchOptions | undefined): Outgoing {
   const idGiven = options?.id !== undefined;
   const command: NewCommand = {
     id: idGiven ? checkId('id', options.id) : generateId(),
     idGiven,
     name: policy.name,
     queue: policy.queue,
-    payload: encodePayload(input, policy.name, bus.maxPayloadBytes),
+    payload,
   };
   if (options !== undefined) applyOptions(command, options);
-  return { command, input, fallback: toFallbackChain(options?.fallback) ?? policy.fallback ?? bus.fallback };
+  return { command, policy, input, fallback: toFallbackChain(options?.fallback) ?? policy.fallback ?? bus.fallback };
 }
 
 function applyOptions(command: NewCommand, options: DispatchOptions): void {
@@ -89,8 +93,8 @@ function applyOptions(command: NewCommand, options: DispatchOptions): void {
   if (dedupeMs !== undefined && !command.idGiven) {
     throw misuse('dedupeMs needs an id, which is what it refuses');
   }
-  if (runAt instanceof Date ? Number.isNaN(runAt.getTime()) : typeof (runAt ?? 0) !== 'number') {
+  if (types.isDate(runAt) ? Number.isNaN(runAt.getTime()) : typeof (runAt ?? 0) !== 'number') {
     throw invalidOption('runAt', 'a valid date or milliseconds since the epoch', runAt);
   }
-  setRouting(command, runAt instanceof Date ? { ...options, runAt: runAt.getTime() } : (options as { runAt?: number }));
+  setRouting(command, types.isDate(runAt) ? { ...options, runAt: runAt.getTime() } : (options as { runAt?: number }));
 }

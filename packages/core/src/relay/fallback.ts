@@ -1,6 +1,5 @@
 import type { BusConfig } from '../bus/config.js';
 import { runInline } from '../bus/inline.js';
-import { decodePayload } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import { validate } from '../command/validation.js';
 import type { Receipt } from '../dispatch/outgoing.js';
@@ -128,8 +127,8 @@ export class Fallbacks {
     const { id, name } = command;
     const handler = this.#bus.handlers.get(name) as Handler;
     try {
-      const payload = await validate(handler.policy, decodePayload(command.payload));
-      const metadata = command.metadata === undefined ? undefined : (decodePayload(command.metadata) as Metadata);
+      const payload = await validate(handler.policy, this.#bus.codec.decode(command.payload));
+      const metadata = command.metadata === undefined ? undefined : (this.#bus.codec.decode(command.metadata) as Metadata);
       await runInline(this.#bus, handler, { id, payload, metadata });
     } catch (error) {
       return alsoFailed(failure, error);

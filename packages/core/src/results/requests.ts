@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decodePayload } from '../codec/payload.js';
+import type { PayloadCodec } from '../codec/payload.js';
 import { hasCode, KeelqError } from '../errors.js';
 import { generateId } from '../id.js';
 import { LIMITS } from '../limits.js';
@@ -27,6 +27,7 @@ interface Waiter {
 export class Requests {
   readonly #results: ResultSource;
   readonly #queue: string;
+  readonly #codec: PayloadCodec;
   readonly #inbox = generateId();
   readonly #waiters = new Map<string, Set<Waiter>>();
   readonly #forget: string[] = [];
@@ -36,7 +37,8 @@ export class Requests {
   #hurry = false;
   #collecting = false;
 
-  constructor(results: ResultSource, queue: string) {
+  constructor(results: ResultSource, queue: string, codec: PayloadCodec) {
+    this.#codec = codec;
     this.#results = results;
     this.#queue = queue;
   }
@@ -112,10 +114,10 @@ export class Requests {
     const { earlier } = result;
     const current = storedAfter < this.#looks;
     if (current) waiter.earlierTicket ??= earlier === undefined ? '' : ticketOf(earlier);
-    if (earlier !== undefined && isOwed(waiter, ticketOf(earlier))) deliver(waiter, { kind: 'done', value: earlier });
+    if (earlier !== undefined && isOwed(waiter, ticketOf(earlier))) deliver(waiter, { kind: 'done', value: earlier }, this.#codec);
     else if (result.kind === 'pending') return;
     else if (current || isOwn(command, result)) {
-      deliver(waiter, result);
+      deliver(waiter, result, this.#codec);
       // Others may be waiting for an id that the caller chose.
       if (result.kind === 'done' && !command.idGiven) this.#forget.push(command.id);
     } else if (storedAfter === this.#looks) this.#lookAgain(command.id);
@@ -135,10 +137,15 @@ function isOwed({ command, earlierTicket }: Waiter, ticket: string): boolean {
   return ticket === command.reply?.ticket || (earlierTicket !== undefined && ticket !== earlierTicket);
 }
 
-function deliver({ command, resolve, reject }: Waiter, fate: Exclude<Fate, { kind: 'pending' }>): void {
+function deliver({ command, resolve, reject }: Waiter, fate: Exclude<Fate, { kind: 'pending' }>, codec: PayloadCodec): void {
   const subject = `"${command.name}" (id ${command.id})`;
-  if (fate.kind === 'done') resolve(decodePayload(fate.value.slice(fate.value.indexOf(' ') + 1)));
-  else if (fate.kind === 'failed') reject(fromStoredError(fate.error));
+  if (fate.kind === 'done') {
+    try {
+      resolve(codec.decode(fate.value.slice(fate.value.indexOf(' ') + 1)));
+    } catch (error) {
+      reject(error);
+    }
+  } else if (fate.kind === 'failed') reject(fromStoredError(fate.error));
   else
     reject(new KeelqError('KEELQ_COMMAND_GONE', `${subject} was deleted or cancelled, or finished without a result`));
 }

@@ -1,5 +1,6 @@
+export { codecOf } from '../bus/bus.js';
 export { warn } from '../bus/events.js';
-export { decodePayload, encodePayload, encodeProgress } from '../codec/payload.js';
+export { decodePayload, encodePayload, encodeProgress, type PayloadCodec } from '../codec/payload.js';
 export { WriteBatcher } from '../dispatch/write-batcher.js';
 export { hasCode, messageOf, type StorageErrorCode } from '../errors.js';
 export { generateId } from '../id.js';

@@ -1,4 +1,4 @@
-import { decodePayload, encodePayload } from '../codec/payload.js';
+import { decodePayload, encodePayload, type PayloadCodec } from '../codec/payload.js';
 import { CorruptCommandError } from '../errors.js';
 import { checkId, checkInteger, checkName, checkNumber, checkQueue, DEFAULT_QUEUE, LIMITS } from '../limits.js';
 import type { Metadata, StoredCommand } from './repository.js';
@@ -23,8 +23,9 @@ export function deserializeCommand(id: string, text: string): StoredCommand {
   }
 }
 
-export function encodeMetadata(metadata: Metadata | undefined, name: string): string | undefined {
+export function encodeMetadata(metadata: Metadata | undefined, name: string, codec?: PayloadCodec): string | undefined {
   if (metadata === undefined || Object.keys(metadata).length === 0) return undefined;
+  if (codec) return codec.encode(metadata, name, 'metadata', LIMITS.metadataBytes);
   return encodePayload(metadata, name, LIMITS.metadataBytes, 'metadata');
 }
 

@@ -1,10 +1,13 @@
 import { AssertionError } from 'node:assert';
 import { inspect, isDeepStrictEqual } from 'node:util';
-import type { Command, CommandDefinition } from '../command/definition.js';
+import type { PayloadCodec } from '../codec/payload.js';
+import { type Command, type CommandDefinition, policyOf } from '../command/definition.js';
+import { payloadToStore } from '../command/stored-payload.js';
+import { isPromise } from '../command/validation.js';
 import { checkInteger, checkKnown, invalidOption } from '../limits.js';
-import type { StoredCommand } from '../storage/repository.js';
+import type { Metadata, StoredCommand } from '../storage/repository.js';
 import { toStoredCommand } from '../storage/stored-command.js';
-import type { CommandWriter } from '../storage/writer.js';
+import type { CommandWriter, NewCommand } from '../storage/writer.js';
 
 /** A command as it was stored, with the options it was given. */
 export interface Dispatched<Payload = unknown> extends Omit<StoredCommand, 'parking'> {
@@ -29,13 +32,12 @@ export interface DispatchLog {
 const SHOWN = 10;
 
 /** Returns a writer that passes everything on, and the log of what it has stored. */
-export function logWrites(inner: CommandWriter): { writer: CommandWriter; log: DispatchLog } {
+export function logWrites(inner: CommandWriter, codec: () => PayloadCodec): { writer: CommandWriter; log: DispatchLog } {
   const all: Dispatched[] = [];
   const write: CommandWriter['write'] = async (queue, commands) => {
     const duplicates = await inner.write(queue, commands);
     for (const [position, command] of commands.entries()) {
-      const { id, delayMs } = command;
-      if (!duplicates.includes(position)) all.push({ id, ...toStoredCommand(command), ...(delayMs && { delayMs }) });
+      if (!duplicates.includes(position)) all.push(toDispatched(command, codec()));
     }
     return duplicates;
   };
@@ -44,11 +46,40 @@ export function logWrites(inner: CommandWriter): { writer: CommandWriter; log: D
     assertDispatched(expected, options = {}) {
       checkKnown('assertDispatched', options, ['times']);
       const times = options.times === undefined ? undefined : checkInteger('times', options.times, 0);
-      assertCount(all, expected, times, log.assertDispatched);
+      assertCount(all, asStored(expected, codec()), times, log.assertDispatched);
     },
-    assertNotDispatched: (expected) => assertCount(all, expected, 0, log.assertNotDispatched),
+    assertNotDispatched: (expected) => assertCount(all, asStored(expected, codec()), 0, log.assertNotDispatched),
   };
   return { writer: Object.create(inner, { write: { value: write } }), log };
+}
+
+function toDispatched(command: NewCommand, codec: PayloadCodec): Dispatched {
+  const { id, delayMs, payload, metadata } = command;
+  return {
+    id,
+    ...toStoredCommand(command),
+    payload: codec.decode(payload),
+    ...(metadata !== undefined && { metadata: codec.decode(metadata) as Metadata }),
+    ...(delayMs && { delayMs }),
+  };
+}
+
+/**
+ * The expected command as a dispatch would store it: without the fields that its schema drops, and made of this
+ * realm's objects. An assertion cannot wait for an asynchronous schema, so there the whole payload is compared.
+ */
+function asStored(expected: Expected, codec: PayloadCodec): Expected {
+  if (typeof expected !== 'object' || expected === null || !('payload' in expected)) return expected;
+  const { name, payload } = expected;
+  const policy = policyOf(expected);
+  try {
+    const text = policy && payloadToStore(policy, payload, codec);
+    if (isPromise(text)) text.catch(() => undefined);
+    return { name, payload: codec.decode(typeof text === 'string' ? text : codec.encode(payload, name)) };
+  } catch {
+    // What cannot be stored equals nothing that was.
+    return expected;
+  }
 }
 
 function matching(all: readonly Dispatched[], expected: Expected): Dispatched[] {

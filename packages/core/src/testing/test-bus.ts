@@ -1,4 +1,5 @@
-import { type CommandBus, createCommandBus } from '../bus/bus.js';
+import { types } from 'node:util';
+import { type CommandBus, codecOf, createCommandBus } from '../bus/bus.js';
 import type { BusOptions } from '../bus/config.js';
 import type { OutcomeEvent } from '../bus/events.js';
 import { checkKnown, checkNumber, LIMITS } from '../limits.js';
@@ -7,7 +8,7 @@ import { nextTick, type Schedule } from '../schedules/schedule.js';
 import { runPending } from '../worker/run-pending.js';
 import { type DispatchLog, logWrites } from './dispatch-log.js';
 
-export interface TestBusOptions extends Pick<BusOptions, 'handlers' | 'middleware' | 'onEvent' | 'maxPayloadBytes'> {
+export interface TestBusOptions extends Pick<BusOptions, 'handlers' | 'middleware' | 'codecs' | 'onEvent' | 'maxPayloadBytes'> {
   readonly schedules?: readonly Schedule[];
   /** Where the clock starts. Default: the present time. */
   readonly now?: Date | number;
@@ -28,11 +29,11 @@ export interface TestBus extends CommandBus, DispatchLog {
 const LONGEST_STEP_MS = 7 * 86_400_000;
 
 export function createTestBus(options: TestBusOptions = {}): TestBus {
-  checkKnown('createTestBus', options, ['handlers', 'middleware', 'onEvent', 'maxPayloadBytes', 'schedules', 'now']);
+  checkKnown('createTestBus', options, ['handlers', 'middleware', 'codecs', 'onEvent', 'maxPayloadBytes', 'schedules', 'now']);
   const { schedules = [], now: start = Date.now(), ...busOptions } = options;
-  const startedAt = Math.floor(checkNumber('now', start instanceof Date ? start.getTime() : start, 0, 8.64e15));
+  const startedAt = Math.floor(checkNumber('now', types.isDate(start) ? start.getTime() : start, 0, 8.64e15));
   const memory = createMemoryRepository({ now: () => startedAt });
-  const { writer, log } = logWrites(memory.writer);
+  const { writer, log } = logWrites(memory.writer, () => codecOf(bus));
   let now = startedAt;
   const repository: MemoryRepository = {
     ...memory,

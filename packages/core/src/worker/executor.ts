@@ -1,6 +1,6 @@
 import type { BusConfig } from '../bus/config.js';
 import { warn } from '../bus/events.js';
-import { decodePayload } from '../codec/payload.js';
+import { hasCode } from '../errors.js';
 import type { Handler } from '../command/handler.js';
 import { ABANDON_AFTER_MS, timeoutError, validateAndCall } from '../command/run.js';
 import { isPromise } from '../command/validation.js';
@@ -52,11 +52,12 @@ export class Executor {
     const { name, payload, metadata, crashes, maxAttempts } = job.claimed;
     if (job.abortReason) return afterThrow(job, job.abortReason);
     if (name === '') return corrupt(job, undefined);
+    job.codec = this.#bus.codec;
     try {
-      job.payload = decodePayload(payload);
-      if (metadata !== undefined) job.metadata = decodePayload(metadata) as Metadata;
+      job.payload = this.#bus.codec.decode(payload);
+      if (metadata !== undefined) job.metadata = this.#bus.codec.decode(metadata) as Metadata;
     } catch (cause) {
-      return corrupt(job, cause);
+      return hasCode(cause, 'KEELQ_NO_CODEC') ? afterThrow(job, cause) : corrupt(job, cause);
     }
     if (crashes >= CRASHES.fatal) return crashed(job);
     job.handler = this.#bus.handlers.get(name);
@@ -99,7 +100,7 @@ export class Executor {
   }
 
   #returned(job: Job, result: unknown): void {
-    if (!job.ended) this.#end(afterReturn(job, result, this.#bus.maxPayloadBytes));
+    if (!job.ended) this.#end(afterReturn(job, result, this.#bus.codec));
   }
 
   #threw(job: Job, error: unknown): void {

@@ -1,4 +1,4 @@
-import { encodeProgress } from '../codec/payload.js';
+import { encodeProgress, type PayloadCodec } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import { Run } from '../command/run.js';
 import type { ClaimedCommand, Settlement } from '../storage/work.js';
@@ -29,6 +29,7 @@ export class Job extends Run {
   readonly #claimed: ClaimedCommand;
   readonly #seats: Seats = { held: undefined, running: undefined };
   handler: Handler | undefined;
+  codec: PayloadCodec | undefined;
   startedAt = 0;
   durationMs = 0;
   /** When it times out or, once aborted, is abandoned. */
@@ -59,6 +60,6 @@ export class Job extends Run {
   }
 
   protected override reportProgress(value: unknown): void {
-    this.#source.noteProgress(this, encodeProgress(value, this.name));
+    this.#source.noteProgress(this, encodeProgress(value, this.name, this.codec));
   }
 }

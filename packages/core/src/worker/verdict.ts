@@ -1,5 +1,5 @@
 import type { OutcomeEvent } from '../bus/events.js';
-import { encodePayload } from '../codec/payload.js';
+import type { PayloadCodec } from '../codec/payload.js';
 import { noHandlerError } from '../command/run.js';
 import {
   CorruptCommandError,
@@ -17,7 +17,7 @@ const UNHANDLED_FAILS_AFTER_MS = 24 * 3_600_000;
 const UNHANDLED_DELAY_MS = { min: 500, max: 15_000 };
 const DEFAULT_DELAY_MS = 1000;
 
-export function afterReturn(job: Job, result: unknown, maxResultBytes: number): Verdict {
+export function afterReturn(job: Job, result: unknown, codec: PayloadCodec): Verdict {
   const { id, abortReason } = job;
   // A handler that returns after an abort may have cut its work short, unless it never looked at the signal.
   const inDoubt = abortReason && !job.complete && (job.signalWasRead || abortReason.code === 'KEELQ_TIMEOUT');
@@ -25,7 +25,7 @@ export function afterReturn(job: Job, result: unknown, maxResultBytes: number): 
   const { reply } = job.claimed;
   if (reply === undefined) return { kind: 'done', id, job };
   try {
-    const value = `${reply.ticket ?? ''} ${encodePayload(result, job.name, maxResultBytes, 'result')}`;
+    const value = `${reply.ticket ?? ''} ${codec.encode(result, job.name, 'result')}`;
     return { kind: 'result', id, job, reply, value };
   } catch (cause) {
     // The work is done, so another attempt would only do it twice.

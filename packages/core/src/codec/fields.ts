@@ -1,0 +1,115 @@
+// Compares a schema's input with its output, and makes copies of the input with fewer fields. No function here changes
+// its arguments. Each stops at the depth past which a payload is refused anyway.
+import { isDeepStrictEqual } from 'node:util';
+import { LIMITS } from '../limits.js';
+import { tagOf } from './payload-scan.js';
+
+export type Fields = Record<string, unknown>;
+
+/** True for an object literal of any realm, and for an object with no prototype. */
+export function isPlainObject(value: unknown): value is Fields {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null || Object.hasOwn(prototype, 'isPrototypeOf');
+}
+
+/** True for an instance of a class that extends no built-in. */
+export function isInstance(value: unknown): value is Fields {
+  return typeof value === 'object' && !isPlainObject(value) && tagOf(value) === 'Object';
+}
+
+/** The items of an array, a Set or a Map, whose items are pairs. Undefined for any other value. */
+export function itemsOf(value: unknown): readonly unknown[] | undefined {
+  if (Array.isArray(value)) return value;
+  const tag = tagOf(value);
+  return tag === 'Set' || tag === 'Map' ? [...(value as Iterable<unknown>)] : undefined;
+}
+
+/** A collection of the same kind as `model`, with other items. */
+export function collectionLike(model: unknown, items: unknown[]): unknown {
+  if (Array.isArray(model)) return items;
+  return tagOf(model) === 'Set' ? new Set(items) : new Map(items as [unknown, unknown][]);
+}
+
+/** True when the output has each field of the input in the same place, and has made no instance plain. */
+export function hasEveryField(input: unknown, output: unknown, depth = 0): boolean {
+  if (input === output || typeof input !== 'object' || input === null || depth > LIMITS.payloadDepth) return true;
+  if (isPlainObject(input)) {
+    if (typeof output !== 'object' || output === null) return false;
+    for (const key in input) {
+      if (!Object.hasOwn(output, key) || !hasEveryField(input[key], (output as Fields)[key], depth + 1)) return false;
+    }
+    return true;
+  }
+  const items = itemsOf(input);
+  if (!items) return !isInstance(input);
+  const made = itemsOf(output);
+  return items.every((item, index) => hasEveryField(item, made?.[index], depth + 1));
+}
+
+/** The input's own values, in only those fields that the output has too. An instance becomes plain where that is. */
+export function trimTo(input: unknown, output: unknown, depth = 0): unknown {
+  if (input === output || typeof input !== 'object' || depth > LIMITS.payloadDepth) return input;
+  if (isPlainObject(input) || (isInstance(input) && isPlainObject(output))) {
+    const made: Fields = Object(output);
+    const keys = Object.keys(made).filter((key) => hasField(input, key));
+    return Object.fromEntries(keys.map((key) => [key, trimTo(input[key], made[key], depth + 1)]));
+  }
+  const made = itemsOf(output);
+  const items = itemsOf(input)?.map((item, index) => trimTo(item, made?.[index], depth + 1));
+  return items ? collectionLike(input, items) : input;
+}
+
+/** The fields of an ORM's entity are often getters of its class. */
+function hasField(holder: object, key: string): boolean {
+  return Object.hasOwn(holder, key) || (key in holder && !(key in Object.prototype));
+}
+
+/**
+ * A copy without the fields that `drops` picks. It is asked about each field that holds no further fields, with a path
+ * that is the same for every item of a list.
+ */
+export function withoutFields(root: unknown, drops: (path: string, value: unknown) => boolean): unknown {
+  const enclosing = new Set<unknown>();
+  function copy(value: unknown, path: string): unknown {
+    if (typeof value !== 'object' || enclosing.has(value) || enclosing.size > LIMITS.payloadDepth) return value;
+    enclosing.add(value);
+    const items = itemsOf(value)?.map((item) => copy(item, `${path}[]`));
+    const made = isPlainObject(value) ? copyFields(value, path) : items ? collectionLike(value, items) : value;
+    enclosing.delete(value);
+    return made;
+  }
+  function copyFields(fields: Fields, path: string): Fields {
+    const kept = Object.entries(fields).filter(([key, value]) => isPlainObject(value) || !drops(`${path}.${key}`, value));
+    return Object.fromEntries(kept.map(([key, value]) => [key, copy(value, `${path}.${key}`)]));
+  }
+  return copy(root, '');
+}
+
+/** Deep equality that never calls two instances equal, since they may differ in private fields. */
+export function sameData(a: unknown, b: unknown, depth = 0): boolean {
+  if (Object.is(a, b)) return true;
+  if (typeof a !== 'object' || isInstance(a) || tagOf(a) !== tagOf(b) || depth > LIMITS.payloadDepth) return false;
+  if (isPlainObject(a)) {
+    const other = b as Fields;
+    const keys = Object.keys(a);
+    const same = (key: string): boolean => Object.hasOwn(other, key) && sameData(a[key], other[key], depth + 1);
+    return keys.length === Object.keys(other).length && keys.every(same);
+  }
+  const [items, others] = [itemsOf(a), itemsOf(b)];
+  if (!items || !others) return isDeepStrictEqual(a, b);
+  return items.length === others.length && items.every((item, index) => sameData(item, others[index], depth + 1));
+}
+
+/** Reads every value within another. `hidesData` is true if one is a function, or an instance that shows no field. */
+export function valuesIn(root: unknown): { values: Set<unknown>; hidesData: boolean } {
+  const values = new Set([root]);
+  let hidesData = false;
+  // A Set's iterator also reaches what is added on the way.
+  for (const value of values) {
+    const inner = isPlainObject(value) || isInstance(value) ? Object.values(value) : itemsOf(value);
+    hidesData ||= typeof value === 'function' || (inner?.length === 0 && isInstance(value));
+    for (const item of Object.values(inner ?? [])) values.add(item);
+  }
+  return { values, hidesData };
+}
