@@ -70,7 +70,7 @@ test('a definition can be passed to map', () => {
 
 test.each([
   [Promise.resolve(), 'user: is a Promise; await it first'],
-  [new Error('no'), 'user: is an instance of Error; pass a plain object'],
+  [new WeakMap(), 'user: is an instance of WeakMap; pass a plain object'],
 ])('a payload that holds %o is told what to do', async (user, words) => {
   await expect(setUp().bus.dispatch(Job({ user }))).rejects.toThrow(words);
 });

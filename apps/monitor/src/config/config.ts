@@ -3,7 +3,15 @@ import type { MigrateOptions } from '@keelq/migrator';
 import type { RedisRepositoryOptions } from '@keelq/redis-repo';
 import type { DashboardOptions } from '../http/dashboard.js';
 
-export const BUS_KEYS = ['handlers', 'middleware', 'onEvent', 'fallback', 'maxPayloadBytes', 'maxWaiting'] as const;
+export const BUS_KEYS = [
+  'handlers',
+  'middleware',
+  'codecs',
+  'onEvent',
+  'fallback',
+  'maxPayloadBytes',
+  'maxWaiting',
+] as const;
 export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules'] as const;
 export const REPOSITORY_KEYS = ['url', 'client', 'prefix', 'allowEviction', 'waitForReplicas', 'onCorrupt'] as const;
 export const MIGRATION_KEYS = ['decode', 'rename'] as const;

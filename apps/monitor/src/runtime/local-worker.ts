@@ -1,5 +1,5 @@
 import { type BusEvent, createCommandBus, type QueueRepository, startWorker, type WorkerHealth } from '@keelq/core';
-import { checkInteger } from '@keelq/core/storage';
+import { checkInteger, codecOf } from '@keelq/core/storage';
 import type { CommonFlags } from '../cli/flags.js';
 import { BUS_KEYS, type KeelqConfig, pick, WORKER_KEYS } from '../config/config.js';
 import { EventLog, WINDOW_MS } from './event-log.js';
@@ -50,7 +50,9 @@ export async function startLocalWorker(options: LocalWorkerOptions): Promise<Cre
   };
   const bus = createCommandBus({ ...pick(config, BUS_KEYS), repository, onEvent });
   const concurrency = concurrencyOf(flags, config);
-  const pool = flags.isolate ? await startPool({ flags, size: concurrency as number, log }) : undefined;
+  const pool = flags.isolate
+    ? await startPool({ flags, size: concurrency as number, log, codec: codecOf(bus) })
+    : undefined;
   const queues = flags.queue ?? config.queues;
   const worker = await startWorker(bus, {
     ...pick(config, WORKER_KEYS),

@@ -44,7 +44,16 @@ export interface BusConfig {
   readonly maxWaiting: number;
 }
 
-const OPTIONS = ['repository', 'handlers', 'middleware', 'codecs', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting'];
+const OPTIONS = [
+  'repository',
+  'handlers',
+  'middleware',
+  'codecs',
+  'fallback',
+  'onEvent',
+  'maxPayloadBytes',
+  'maxWaiting',
+];
 
 export function toBusConfig(options: BusOptions): BusConfig {
   if (isRepository(options)) throw misuse('Pass the repository as createCommandBus({ repository })');

@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import type { Route } from '../dispatch/outgoing.js';
 import { messageOf } from '../errors.js';
 
@@ -61,7 +62,7 @@ export function guardListener(listener: EventListener): EventListener {
   return (event) => {
     try {
       const returned: unknown = listener(event);
-      if (returned instanceof Promise) returned.catch(report);
+      if (types.isPromise(returned)) returned.catch(report);
     } catch (error) {
       report(error);
     }

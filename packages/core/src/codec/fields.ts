@@ -47,10 +47,10 @@ export function hasEveryField(input: unknown, output: unknown, depth = 0): boole
   return items.every((item, index) => hasEveryField(item, made?.[index], depth + 1));
 }
 
-/** The input's own values, in only those fields that the output has too. An instance becomes plain where that is. */
+/** The input's own values, in only those fields that the output has too. Instances become plain objects. */
 export function trimTo(input: unknown, output: unknown, depth = 0): unknown {
   if (input === output || typeof input !== 'object' || depth > LIMITS.payloadDepth) return input;
-  if (isPlainObject(input) || (isInstance(input) && isPlainObject(output))) {
+  if (isPlainObject(input) || isInstance(input)) {
     const made: Fields = Object(output);
     const keys = Object.keys(made).filter((key) => hasField(input, key));
     return Object.fromEntries(keys.map((key) => [key, trimTo(input[key], made[key], depth + 1)]));
@@ -80,7 +80,9 @@ export function withoutFields(root: unknown, drops: (path: string, value: unknow
     return made;
   }
   function copyFields(fields: Fields, path: string): Fields {
-    const kept = Object.entries(fields).filter(([key, value]) => isPlainObject(value) || !drops(`${path}.${key}`, value));
+    const kept = Object.entries(fields).filter(
+      ([key, value]) => isPlainObject(value) || !drops(`${path}.${key}`, value),
+    );
     return Object.fromEntries(kept.map(([key, value]) => [key, copy(value, `${path}.${key}`)]));
   }
   return copy(root, '');

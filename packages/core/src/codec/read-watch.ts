@@ -24,8 +24,9 @@ export class ReadWatch {
     this.copy = this.#watch(input, 0);
   }
 
-  /** A plain copy of the input with only the fields that were read. */
-  whatWasRead(): unknown {
+  /** A plain copy of the input with only the fields that were read. `keepUnopened` spares objects of which none was. */
+  whatWasRead(keepUnopened: boolean): unknown {
+    if (keepUnopened) for (const [fields, { read }] of this.#watched) if (read.size === 0) this.#watched.delete(fields);
     return this.#collect(this.#input, new Map(), 0);
   }
 
@@ -64,8 +65,6 @@ export class ReadWatch {
       const items = itemsOf(value)?.map((item) => this.#collect(item, made, depth + 1));
       return items ? collectionLike(value, items) : value;
     }
-    // A schema that takes an object without looking inside may keep it where no walk of the output finds it.
-    if (read.size === 0) return value;
     if (made.has(value)) return made.get(value);
     const fields: Fields = {};
     made.set(value, fields);
@@ -80,7 +79,11 @@ export class ReadWatch {
 /** An object's own fields, and the getters of its classes, which is how some ORMs expose columns. */
 function fieldNames(fields: Fields): Set<string> {
   const names = new Set(Object.getOwnPropertyNames(fields));
-  for (let type = Object.getPrototypeOf(fields); type && Object.getPrototypeOf(type); type = Object.getPrototypeOf(type)) {
+  for (
+    let type = Object.getPrototypeOf(fields);
+    type && Object.getPrototypeOf(type);
+    type = Object.getPrototypeOf(type)
+  ) {
     for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(type))) if (get) names.add(name);
   }
   return names;

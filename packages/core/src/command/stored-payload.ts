@@ -11,7 +11,7 @@
 //
 // A smaller payload is taken only after the schema has accepted it.
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { hasEveryField, sameData, trimTo, valuesIn, withoutFields } from '../codec/fields.js';
+import { hasEveryField, isInstance, sameData, trimTo, valuesIn, withoutFields } from '../codec/fields.js';
 import type { PayloadCodec } from '../codec/payload.js';
 import { ReadWatch } from '../codec/read-watch.js';
 import type { CommandPolicy } from './definition.js';
@@ -27,7 +27,11 @@ const MAX_TRIALS = 64;
 const REFUSED: Verdict = { issues: [] };
 
 /** Validates a payload and encodes what is to be stored. Returns a promise only when the schema is asynchronous. */
-export function payloadToStore({ name, schema }: CommandPolicy, input: unknown, codec: PayloadCodec): string | Promise<string> {
+export function payloadToStore(
+  { name, schema }: CommandPolicy,
+  input: unknown,
+  codec: PayloadCodec,
+): string | Promise<string> {
   if (schema === undefined) return codec.encode(input, name);
   const encode = (verdict: Verdict): string | Promise<string> => {
     const output = outputOf(name, verdict);
@@ -41,8 +45,10 @@ export function payloadToStore({ name, schema }: CommandPolicy, input: unknown, 
 function* findNeeded(input: unknown, output: unknown, codec: PayloadCodec): Search {
   if (gives(yield trimTo(input, output), output)) return trimTo(input, output);
   const read = yield* findRead(input, codec);
-  // Where two runs differ, as with a random default, a difference says nothing about the field that was left out.
-  return gives(yield read, output) ? yield* dropUnused(read, output) : read;
+  if (gives(yield read, output)) return yield* dropUnused(read, output);
+  // The output has changed. If the whole input still gives the first one, the schema depends on a field that it did not
+  // read, as when it counts keys. If not, no two runs agree, as with a random default, and the change means nothing.
+  return gives(yield input, output) ? yield* dropUnused(input, output) : read;
 }
 
 function* findRead(input: unknown, codec: PayloadCodec): Search {
@@ -50,8 +56,11 @@ function* findRead(input: unknown, codec: PayloadCodec): Search {
   const verdict = yield watch.copy;
   if (verdict.issues) return input;
   // The output may hold parts of the watched copy. The handler can read all of those, and listing them does so too.
-  if (valuesIn(verdict.value).hidesData) return input;
-  return (yield watch.whatWasRead()).issues ? input : watch.whatWasRead();
+  const { values, hidesData } = valuesIn(verdict.value);
+  if (hidesData) return input;
+  // An instance may keep an object in a private field, which no walk of the output finds.
+  const keepUnopened = [...values].some(isInstance);
+  return (yield watch.whatWasRead(keepUnopened)).issues ? input : watch.whatWasRead(keepUnopened);
 }
 
 function* dropUnused(payload: unknown, output: unknown): Search {

@@ -42,7 +42,7 @@ export class Dispatcher {
       return turnstile ? turnstile(() => this.#store(outgoing)) : this.#store(outgoing);
     };
     const storeReplacement = async (): Promise<Receipt> => {
-      command.payload = await payloadToStore(outgoing.policy, context.payload, codec);
+      Object.assign(command, { payload: await payloadToStore(outgoing.policy, context.payload, codec) });
       return store();
     };
     return throughHooks(this.#bus, context, () => (Object.is(context.payload, input) ? store() : storeReplacement()));

@@ -71,7 +71,13 @@ export function prepare(bus: BusConfig, given: Command, options?: DispatchOption
   return assemble(bus, policy, input, payload, options);
 }
 
-function assemble(bus: BusConfig, policy: CommandPolicy, input: unknown, payload: string, options: DispatchOptions | undefined): Outgoing {
+function assemble(
+  bus: BusConfig,
+  policy: CommandPolicy,
+  input: unknown,
+  payload: string,
+  options: DispatchOptions | undefined,
+): Outgoing {
   const idGiven = options?.id !== undefined;
   const command: NewCommand = {
     id: idGiven ? checkId('id', options.id) : generateId(),

@@ -128,7 +128,8 @@ export class Fallbacks {
     const handler = this.#bus.handlers.get(name) as Handler;
     try {
       const payload = await validate(handler.policy, this.#bus.codec.decode(command.payload));
-      const metadata = command.metadata === undefined ? undefined : (this.#bus.codec.decode(command.metadata) as Metadata);
+      const metadata =
+        command.metadata === undefined ? undefined : (this.#bus.codec.decode(command.metadata) as Metadata);
       await runInline(this.#bus, handler, { id, payload, metadata });
     } catch (error) {
       return alsoFailed(failure, error);

@@ -114,7 +114,8 @@ export class Requests {
     const { earlier } = result;
     const current = storedAfter < this.#looks;
     if (current) waiter.earlierTicket ??= earlier === undefined ? '' : ticketOf(earlier);
-    if (earlier !== undefined && isOwed(waiter, ticketOf(earlier))) deliver(waiter, { kind: 'done', value: earlier }, this.#codec);
+    if (earlier !== undefined && isOwed(waiter, ticketOf(earlier)))
+      deliver(waiter, { kind: 'done', value: earlier }, this.#codec);
     else if (result.kind === 'pending') return;
     else if (current || isOwn(command, result)) {
       deliver(waiter, result, this.#codec);
@@ -137,7 +138,11 @@ function isOwed({ command, earlierTicket }: Waiter, ticket: string): boolean {
   return ticket === command.reply?.ticket || (earlierTicket !== undefined && ticket !== earlierTicket);
 }
 
-function deliver({ command, resolve, reject }: Waiter, fate: Exclude<Fate, { kind: 'pending' }>, codec: PayloadCodec): void {
+function deliver(
+  { command, resolve, reject }: Waiter,
+  fate: Exclude<Fate, { kind: 'pending' }>,
+  codec: PayloadCodec,
+): void {
   const subject = `"${command.name}" (id ${command.id})`;
   if (fate.kind === 'done') {
     try {

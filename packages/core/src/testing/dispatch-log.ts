@@ -32,7 +32,10 @@ export interface DispatchLog {
 const SHOWN = 10;
 
 /** Returns a writer that passes everything on, and the log of what it has stored. */
-export function logWrites(inner: CommandWriter, codec: () => PayloadCodec): { writer: CommandWriter; log: DispatchLog } {
+export function logWrites(
+  inner: CommandWriter,
+  codec: () => PayloadCodec,
+): { writer: CommandWriter; log: DispatchLog } {
   const all: Dispatched[] = [];
   const write: CommandWriter['write'] = async (queue, commands) => {
     const duplicates = await inner.write(queue, commands);

@@ -8,7 +8,8 @@ import { nextTick, type Schedule } from '../schedules/schedule.js';
 import { runPending } from '../worker/run-pending.js';
 import { type DispatchLog, logWrites } from './dispatch-log.js';
 
-export interface TestBusOptions extends Pick<BusOptions, 'handlers' | 'middleware' | 'codecs' | 'onEvent' | 'maxPayloadBytes'> {
+export interface TestBusOptions
+  extends Pick<BusOptions, 'handlers' | 'middleware' | 'codecs' | 'onEvent' | 'maxPayloadBytes'> {
   readonly schedules?: readonly Schedule[];
   /** Where the clock starts. Default: the present time. */
   readonly now?: Date | number;
@@ -29,7 +30,15 @@ export interface TestBus extends CommandBus, DispatchLog {
 const LONGEST_STEP_MS = 7 * 86_400_000;
 
 export function createTestBus(options: TestBusOptions = {}): TestBus {
-  checkKnown('createTestBus', options, ['handlers', 'middleware', 'codecs', 'onEvent', 'maxPayloadBytes', 'schedules', 'now']);
+  checkKnown('createTestBus', options, [
+    'handlers',
+    'middleware',
+    'codecs',
+    'onEvent',
+    'maxPayloadBytes',
+    'schedules',
+    'now',
+  ]);
   const { schedules = [], now: start = Date.now(), ...busOptions } = options;
   const startedAt = Math.floor(checkNumber('now', types.isDate(start) ? start.getTime() : start, 0, 8.64e15));
   const memory = createMemoryRepository({ now: () => startedAt });

@@ -1,10 +1,10 @@
 import type { BusConfig } from '../bus/config.js';
 import { warn } from '../bus/events.js';
-import { hasCode } from '../errors.js';
 import type { Handler } from '../command/handler.js';
 import { ABANDON_AFTER_MS, timeoutError, validateAndCall } from '../command/run.js';
 import { isPromise } from '../command/validation.js';
 import type { KeelqError } from '../errors.js';
+import { hasCode } from '../errors.js';
 import { type Metadata, requireQueueRepository } from '../storage/repository.js';
 import { CRASHES } from '../storage/work.js';
 import { Alarm } from './alarm.js';

@@ -73,7 +73,11 @@ function createBus({ config, repository }: Connection): CommandBus {
     policy: { ...handler.policy, fallback: undefined },
   });
   const handlers = config.handlers?.map(withoutFallback);
-  return createCommandBus({ ...pick(config, ['middleware', 'onEvent', 'maxPayloadBytes']), handlers, repository });
+  return createCommandBus({
+    ...pick(config, ['middleware', 'codecs', 'onEvent', 'maxPayloadBytes']),
+    handlers,
+    repository,
+  });
 }
 
 async function dispatchLines(

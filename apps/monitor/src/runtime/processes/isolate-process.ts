@@ -1,6 +1,6 @@
 // The entry point of each process under `--isolate`. It runs one command at a time, and talks to no server.
 import { type CommandBus, invokeHandler } from '@keelq/core';
-import { decodePayload, encodeProgress } from '@keelq/core/storage';
+import { codecOf, encodeProgress } from '@keelq/core/storage';
 import { loadConfig } from '../../config/config-file.js';
 import { createDetachedBus } from '../detached-bus.js';
 import {
@@ -24,17 +24,18 @@ function markBoundary(): Promise<unknown> {
 }
 
 async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, signal: AbortSignal): Promise<Ending> {
+  const codec = codecOf(bus);
   let running = true;
   const progress = (given: unknown): void => {
-    const value = encodeProgress(given, context.name);
+    const value = encodeProgress(given, context.name, codec);
     if (running) void tellParent<IsolateReply>({ type: 'progress', value });
   };
   let type: 'threw' | 'unsendable' = 'threw';
   try {
-    const full = { ...context, metadata: decodePayload(metadata) as Record<string, unknown>, signal, progress };
-    const result = await invokeHandler(bus, decodePayload(payload), full);
+    const full = { ...context, metadata: codec.decode(metadata) as Record<string, unknown>, signal, progress };
+    const result = await invokeHandler(bus, codec.decode(payload), full);
     type = 'unsendable';
-    return { type: 'returned', value: pack(result, context.name, 'result') };
+    return { type: 'returned', value: pack(codec, result, context.name, 'result') };
   } catch (error) {
     return { type, error: packError(error) };
   } finally {
@@ -43,8 +44,8 @@ async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, 
 }
 
 async function start({ flags }: IsolateSetup): Promise<Service<IsolateRequest, object>> {
-  const { handlers, middleware } = await loadConfig(flags);
-  const bus = createDetachedBus({ handlers, middleware });
+  const { handlers, middleware, codecs } = await loadConfig(flags);
+  const bus = createDetachedBus({ handlers, middleware, codecs });
   let controller: AbortController | undefined;
   return {
     details: {},

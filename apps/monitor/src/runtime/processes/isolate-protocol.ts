@@ -1,5 +1,5 @@
 import type { HandlerContext, StoredError } from '@keelq/core';
-import { decodePayload, encodePayload, fromStoredError, toStoredError } from '@keelq/core/storage';
+import { decodePayload, fromStoredError, type PayloadCodec, toStoredError } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 
 /** Ends a line on both output streams at the start and the end of a command, so that no line gets a wrong id. */
@@ -32,8 +32,8 @@ export type Ending =
 
 export type IsolateReply = Ending | { readonly type: 'progress'; readonly value: string };
 
-export function pack(value: unknown, name: string, kind: string): string {
-  return encodePayload(value, name, Number.POSITIVE_INFINITY, kind);
+export function pack(codec: PayloadCodec, value: unknown, name: string, kind: string): string {
+  return codec.encode(value, name, kind, Number.POSITIVE_INFINITY);
 }
 
 export function packError(thrown: unknown): PackedError {

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { type HandlerContext, KeelqError } from '@keelq/core';
-import { decodePayload } from '@keelq/core/storage';
+import { decodePayload, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import { withoutPasswords } from '../../cli/terminal/text.js';
 import type { Log } from '../log.js';
@@ -48,14 +48,14 @@ export class Isolate {
     });
   }
 
-  async run(payload: unknown, context: HandlerContext): Promise<unknown> {
+  async run(payload: unknown, context: HandlerContext, codec: PayloadCodec): Promise<unknown> {
     const { id, name, queue, attempt, maxAttempts, inline, metadata, signal } = context;
     signal.throwIfAborted();
     this.#child.send({
       type: 'run',
       context: { id, name, queue, attempt, maxAttempts, inline },
-      payload: pack(payload, name, 'payload'),
-      metadata: pack(metadata, name, 'metadata'),
+      payload: pack(codec, payload, name, 'payload'),
+      metadata: pack(codec, metadata, name, 'metadata'),
     });
     for (const labels of this.#labels) labels.push({ id, name }, undefined);
     let killer: NodeJS.Timeout | undefined;

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { HandlerContext } from '@keelq/core';
-import { messageOf } from '@keelq/core/storage';
+import { messageOf, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import type { Log } from '../log.js';
 import { rest, whenAborted } from '../signals.js';
@@ -14,6 +14,7 @@ interface PoolOptions {
   readonly flags: CommonFlags;
   readonly size: number;
   readonly log: Log;
+  readonly codec: PayloadCodec;
 }
 
 /** Resolves once every process has loaded the config. */
@@ -54,7 +55,7 @@ class Pool {
     const isolate = await this.#take(context.signal);
     this.#used.add(isolate);
     try {
-      return await isolate.run(payload, context);
+      return await isolate.run(payload, context, this.#options.codec);
     } finally {
       if (isolate.alive) this.#offer(isolate);
       else await this.#holdSlot(isolate, context.signal);
