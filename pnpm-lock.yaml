@@ -194,6 +194,9 @@ importers:
       '@standard-schema/spec':
         specifier: ^1.1.0
         version: 1.1.0
+      '@swc/wasm':
+        specifier: ^1.16.32
+        version: 1.16.32
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -209,6 +212,9 @@ importers:
       devalue:
         specifier: ^6.0.4
         version: 6.0.4
+      get-tsconfig:
+        specifier: ^4.14.8
+        version: 4.14.8
       hono:
         specifier: ^4.13.28
         version: 4.13.28

@@ -1,5 +1,5 @@
 import type { HandlerContext } from '@keelq/core';
-import { decodePayload, encodePayload } from '@keelq/core/storage';
+import { decodePayload, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import type { LogEntry } from '../log.js';
 import { unpackError } from './portable-error.js';
@@ -32,8 +32,8 @@ export type IsolateReply =
   /** The process is to be given no further command. `entry` says why, if that is worth a line of the log. */
   | { readonly type: 'retire'; readonly entry?: LogEntry };
 
-export function pack(value: unknown, name: string, kind: string): string {
-  return encodePayload(value, name, Number.POSITIVE_INFINITY, kind);
+export function pack(codec: PayloadCodec, value: unknown, name: string, kind: string): string {
+  return codec.encode(value, name, kind, Number.POSITIVE_INFINITY);
 }
 
 /** What the handler's call amounts to in this process: its result, or a throw. */
