@@ -1,3 +1,4 @@
+import type { CommandFilter, Limits } from '@keelq/core';
 import { InvalidArgumentError } from 'commander';
 import parseDuration from 'parse-duration';
 
@@ -9,6 +10,18 @@ export interface CommonFlags {
   /** False under `--no-config`. */
   readonly config?: string | false;
   readonly json?: boolean;
+}
+
+/** The flags that choose among commands. */
+export interface FilterFlags {
+  readonly name?: string;
+  readonly tenant?: string;
+  /** A group, as `keelq failures` prints it. */
+  readonly error?: string;
+}
+
+export function filterOf({ name, tenant, error }: FilterFlags): CommandFilter {
+  return { name, tenant, group: error };
 }
 
 /** The flags of the verbs that serve HTTP. */
@@ -46,6 +59,17 @@ export function duration(text: string): number {
   const ms = DURATION.test(text.trim()) && parseDuration(text);
   if (typeof ms === 'number') return ms;
   throw new InvalidArgumentError('It must be a time with a unit, such as 500ms, 30s, 5m or 1h30m.');
+}
+
+/** Such as `100/1m`, or `10/s`. */
+export function rate(text: string): NonNullable<Limits['rate']> {
+  const [, max, span] = /^\s*(\d+)\s*\/\s*(\S.*?)\s*$/.exec(text) ?? [];
+  if (!max || !span) throw new InvalidArgumentError('It must be a number and a time, such as 10/1s or 500/1h.');
+  return { max: Number(max), perMs: duration(/^\d/.test(span) ? span : `1${span}`) };
+}
+
+export function orNone<Value>(parse: (text: string) => Value): (text: string) => Value | 'none' {
+  return (text) => (text.trim().toLowerCase() === 'none' ? 'none' : parse(text));
 }
 
 /** With a stray space or carriage return, a name would match nothing. A blank one is most often an unset variable. */

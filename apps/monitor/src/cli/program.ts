@@ -1,11 +1,15 @@
+import type { OperatorAction } from '@keelq/core';
+import { SOURCES } from '../operations/actions.js';
 import { Command } from 'commander';
-import { duration, oneOf, wholeNumber, word, words } from './flags.js';
+import { duration, oneOf, orNone, rate, wholeNumber, word, words } from './flags.js';
 import { printProblem } from './terminal/output.js';
 
 /** A verb takes its flags, then its arguments, and resolves with the exit status if that is not 0. */
 type Verb = (flags: never, ...args: never[]) => Promise<number | undefined> | Promise<void>;
 
-const LISTED_STATES = ['pending', 'ready', 'running', 'delayed', 'blocked', 'failed'];
+const LISTED_STATES = SOURCES.delete;
+const EVENT_TYPES = ['succeeded', 'retrying', 'failed', 'cancelled'];
+const SCHEDULE_ACTIONS = ['pause', 'resume', 'trigger', 'remove'];
 
 export function createProgram(version: string): Command {
   const program = new Command('keelq')
@@ -23,6 +27,7 @@ export function createProgram(version: string): Command {
   addWorkVerbs(program.commandsGroup('Work:'));
   addLookVerbs(program.commandsGroup('Look:'));
   addChangeVerbs(program.commandsGroup('Change:'));
+  addRuleVerbs(program);
   addSetUpVerbs(program.commandsGroup('Set up:'));
   return program.helpCommand(true);
 }
@@ -42,6 +47,13 @@ function addServerFlags(command: Command): Command {
     .option('--port <number>', 'the HTTP port; 0 picks a free one (default: 7420)', wholeNumber(0, 65_535))
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--read-only', 'the dashboard can look but not change');
+}
+
+function addFilterFlags(command: Command): Command {
+  return command
+    .option('-n, --name <name>', 'only commands with this name', word)
+    .option('-t, --tenant <tenant>', "only this tenant's commands", word)
+    .option('-e, --error <group>', 'only commands with this error, as "keelq failures" prints it', word);
 }
 
 function addWorkVerbs(program: Command): void {
@@ -82,7 +94,9 @@ function addWorkVerbs(program: Command): void {
     .option('--id <id>', 'the id of a single command (default: generated)')
     .option('--delay <time>', 'wait this long first, such as 30s or 2h', duration)
     .option('--priority <number>', 'higher runs first (default: 0)', wholeNumber(-(2 ** 21), 2 ** 21))
-    .option('--ordering-key <key>', 'commands with the same key run one at a time, in order');
+    .option('--ordering-key <key>', 'commands with the same key run one at a time, in order')
+    .option('-t, --tenant <tenant>', 'tenants are served in turn', word)
+    .option('--max-attempts <number>', "runs before it fails for good (default: the definition's)", wholeNumber(1, 1e9));
 }
 
 function addLookVerbs(program: Command): void {
@@ -93,7 +107,7 @@ function addLookVerbs(program: Command): void {
     ['status', 'status --watch --queue mail'],
     async () => (await import('./verbs/status.js')).status,
   ).option('-w, --watch', 'refresh every second');
-  add(
+  const list = add(
     program,
     'list',
     'list commands, a page at a time',
@@ -101,23 +115,27 @@ function addLookVerbs(program: Command): void {
     async () => (await import('./verbs/list.js')).list,
   )
     .option('-s, --state <state>', `one of ${LISTED_STATES.join(', ')} (default: all)`, oneOf(LISTED_STATES))
-    .option('-n, --name <name>', 'only commands with this name', word)
     .option('--limit <number>', 'commands on a page', wholeNumber(1, 1000), 50)
     .option('--cursor <cursor>', 'where the last page ended');
+  addFilterFlags(list);
   add(
     program,
     'show <id>',
-    "a command's payload, attempts, error and stack",
+    "a command's payload, result, steps, attempts, log and error",
     ['show order-1042'],
     async () => (await import('./verbs/show.js')).show,
   );
-  add(
-    program,
-    'schedules',
-    'the schedules of live workers, and their next runs',
-    ['schedules'],
-    async () => (await import('./verbs/schedules.js')).schedules,
-  );
+  const addReport = (usage: string, summary: string, examples: string[]): Command => {
+    const verb = usage.split(' ')[0] as keyof typeof import('./verbs/reports.js');
+    return add(program, usage, summary, examples, async () => (await import('./verbs/reports.js'))[verb]);
+  };
+  addReport('search', 'find an id, or the names that hold some text', ['search email']).argument('<text>', 'an id, or part of a name', word);
+  addReport('failures', 'failed commands, grouped by error', ['failures --queue mail']);
+  addReport('names', "each name's rate, failures and durations", ['names']);
+  addReport('tenants', 'the busiest tenants, or one', ['tenants', 'tenants acme']).argument('[tenant]', 'default: the busiest', word);
+  add(program, 'tail', "follow every worker's outcomes", ['tail', 'tail --type failed --queue mail'], async () => (await import('./verbs/tail.js')).tail)
+    .option('-n, --name <name>', 'only commands with this name', word)
+    .option('--type <type>', `one of ${EVENT_TYPES.join(', ')} (default: all)`, oneOf(EVENT_TYPES));
   const examples = ['ui', 'ui --port 8080 --read-only'];
   addServerFlags(
     add(program, 'ui', 'serve the dashboard, with no worker', examples, async () => (await import('./verbs/ui.js')).ui),
@@ -125,31 +143,57 @@ function addLookVerbs(program: Command): void {
 }
 
 function addChangeVerbs(program: Command): void {
-  const addAction = (verb: 'retry' | 'delete' | 'cancel', summary: string, which: string): Command =>
-    add(
-      program,
-      `${verb} [ids...]`,
-      summary,
-      [`${verb} order-1042`, `${verb} --name send-email`, `${verb} --all --queue mail`],
-      async () => (await import('./verbs/actions.js')).actions[verb],
-    )
-      .option('-n, --name <name>', `every ${which} command with this name`, word)
-      .option('--all', `every ${which} command`)
-      .option('-y, --yes', 'never ask first');
-  addAction('retry', 'run failed commands again, with fresh attempts', 'failed');
-  addAction('delete', 'remove commands at once', 'failed').option(
-    '-s, --state <state>',
-    'what --name and --all apply to: failed or pending (default: failed)',
-    oneOf(['failed', 'pending']),
-  );
-  addAction('cancel', 'remove waiting commands, and abort running ones', 'pending');
+  const addAction = (verb: OperatorAction, summary: string): void => {
+    const examples = [`${verb} order-1042`, `${verb} --name send-email`, `${verb} --all --queue mail`];
+    const command = add(program, `${verb} [ids...]`, summary, examples, async () => (await import('./verbs/actions.js')).verbFor(verb));
+    const states = SOURCES[verb];
+    addFilterFlags(command).option('--all', `every ${states[0]} command`).option('-y, --yes', 'never ask first');
+    if (verb === 'delete' || verb === 'cancel')
+      command.option('-s, --state <state>', `one of ${states.join(', ')} (default: ${states[0]}; with ids, any)`, oneOf(states));
+  };
+  addAction('retry', 'run failed commands again, with fresh attempts');
+  addAction('run-now', 'make delayed commands ready');
+  addAction('delete', 'remove commands at once');
+  addAction('cancel', 'end commands that have yet to run, and abort running ones');
   for (const [verb, summary] of [
     ['pause', 'stop workers from starting commands'],
     ['resume', 'let workers start commands again'],
   ] as const) {
     const load = async (): Promise<Verb> => (await import('./verbs/pause.js'))[verb];
-    add(program, verb, summary, [verb, `${verb} mail`], load).argument('[queues...]', 'default: all', words);
+    add(program, verb, summary, [verb, `${verb} mail`, `${verb} --tenant acme`], load)
+      .argument('[queues...]', 'default: all', words)
+      .option('-t, --tenant <tenant>', 'only this tenant', word);
   }
+}
+
+function addRuleVerbs(program: Command): void {
+  const count = orNone(wholeNumber(1, 1e9));
+  add(
+    program,
+    'limits',
+    "show or change a queue's or a tenant's limits",
+    ['limits', 'limits --queue api --rate 100/1m', 'limits --queue api --tenant acme --concurrency 5', 'limits --queue api --reset'],
+    async () => (await import('./verbs/limits.js')).limits,
+  )
+    .option('-t, --tenant <tenant>', "this tenant's own limits", word)
+    .option('--concurrency <number>', 'commands at once over all workers, or none', count)
+    .option('--rate <max/time>', 'starts in a span of time, such as 10/1s, or none', orNone(rate))
+    .option('--tenant-concurrency <number>', 'as --concurrency, for each tenant', count)
+    .option('--tenant-rate <max/time>', 'as --rate, for each tenant', orNone(rate))
+    .option('--reset', 'go back to the declared limits');
+  add(
+    program,
+    'schedules',
+    'list schedules, or pause, resume, trigger or remove one',
+    ['schedules', 'schedules trigger nightly-report'],
+    async () => (await import('./verbs/schedules.js')).schedules,
+  )
+    .argument('[action]', `one of ${SCHEDULE_ACTIONS.join(', ')}`, oneOf(SCHEDULE_ACTIONS))
+    .argument('[name]', "the schedule's name", word)
+    .option('-n, --name <name>', 'list only the schedule with this name', word)
+    .option('--limit <number>', 'schedules on a page', wholeNumber(1, 500), 50)
+    .option('--cursor <cursor>', 'where the last page ended')
+    .option('-y, --yes', 'never ask first');
 }
 
 function addSetUpVerbs(program: Command): void {

@@ -42,3 +42,7 @@ export function pick<Key extends keyof KeelqConfig>(config: KeelqConfig, keys: r
 export function graceOf({ graceMs = 25_000 }: KeelqConfig): number {
   return graceMs;
 }
+
+export function queuesOf({ queues }: KeelqConfig): readonly string[] | undefined {
+  return queues && (Array.isArray(queues) ? queues : Object.keys(queues));
+}

@@ -1,3 +1,4 @@
+import { type Databases, databasesOf, watchDatabases } from '../operations/parked.js';
 import type { Inspector } from '@keelq/core';
 import { checkQueue } from '@keelq/core/storage';
 import {
@@ -8,13 +9,14 @@ import {
 } from '@keelq/redis-repo';
 import type { CommonFlags } from '../cli/flags.js';
 import { printWarning } from '../cli/terminal/output.js';
-import { type KeelqConfig, pick, REPOSITORY_KEYS } from './config.js';
+import { type KeelqConfig, pick, queuesOf, REPOSITORY_KEYS } from './config.js';
 import { loadConfig } from './config-file.js';
 
 export interface Connection {
   readonly config: KeelqConfig;
   readonly repository: RedisRepository;
   readonly inspector: Inspector;
+  readonly databases: Databases;
 }
 
 /** A flag wins over the config, and the config over `REDIS_URL`, which is often set for some other server. */
@@ -44,7 +46,7 @@ export async function withConnection<Result>(
     : createRedisRepository;
   const repository = create(repositoryOptions(flags, config));
   try {
-    return await use({ config, repository, inspector: repository.inspector });
+    return await use({ config, repository, inspector: repository.inspector, databases: watchDatabases(databasesOf(config)) });
   } finally {
     await repository.close();
   }
@@ -52,7 +54,7 @@ export async function withConnection<Result>(
 
 /** Those that have been used, and those that the config names. */
 export async function knownQueues({ inspector, config }: Connection): Promise<string[]> {
-  const declared = [...(config.queues ?? []), ...(config.handlers ?? []).map(({ policy }) => policy.queue)];
+  const declared = [...(queuesOf(config) ?? []), ...(config.handlers ?? []).map(({ policy }) => policy.queue)];
   return [...new Set([...(await inspector.queues()), ...declared])];
 }
 

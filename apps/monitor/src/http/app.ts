@@ -1,8 +1,8 @@
-import type { Inspector } from '@keelq/core';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { type Authorize, refusal } from './access.js';
-import { createApi, type ViewOptions } from './api.js';
+import { createApi } from './api.js';
+import type { Subject, ViewOptions } from './reads.js';
 import { servePage } from './page.js';
 
 const SELF = ["'self'"];
@@ -32,7 +32,7 @@ interface AppOptions extends ViewOptions {
 }
 
 /** The page and its API. */
-export function createApp(inspector: Inspector, { authorize, guarded, ...view }: AppOptions): Hono {
+export function createApp(subject: Subject, { authorize, guarded, ...view }: AppOptions): Hono {
   return new Hono()
     .use(protect, async (c, next) => {
       await next();
@@ -44,6 +44,6 @@ export function createApp(inspector: Inspector, { authorize, guarded, ...view }:
       // Copied, since the headers of `Response.redirect()` cannot be added to.
       return verdict instanceof Response ? new Response(verdict.body, verdict) : refusal(401, 'Not authorized');
     })
-    .route('/api', createApi(inspector, view))
+    .route('/api', createApi(subject, view))
     .get('/', servePage);
 }

@@ -1,15 +1,18 @@
-import type { QueueRepository } from '@keelq/core';
+import { watchDatabases } from '../operations/parked.js';
+import type { CommandRepository, QueueRepository } from '@keelq/core';
 import { checkKnown, invalidOption } from '@keelq/core/storage';
 import { Hono } from 'hono';
 import { type Authorize, refusal } from './access.js';
-import type { ViewOptions } from './api.js';
+import type { ViewOptions } from './reads.js';
 import { createApp } from './app.js';
 
 export type { Authorize } from './access.js';
 export type { Redact, RedactContext } from './detail.js';
 
 export interface DashboardOptions extends ViewOptions {
-  readonly repository: Pick<QueueRepository, 'inspector'>;
+  readonly repository: QueueRepository;
+  /** The bus's fallback and outbox databases, to show how many commands wait in them. */
+  readonly databases?: readonly CommandRepository[];
   /** Asked about every request, the page's included. */
   readonly authorize: Authorize;
   /** Where the handler is mounted, such as `/admin/queues`. Not needed if your framework removes it from the URL. */
@@ -20,17 +23,18 @@ export type DashboardHandler = (request: Request) => Promise<Response>;
 
 /** The dashboard as a fetch-style handler, to mount in your own app. */
 export function createDashboard(options: DashboardOptions): DashboardHandler {
-  checkKnown('createDashboard', options, ['repository', 'authorize', 'basePath', 'readOnly', 'redact']);
-  const { repository, authorize, basePath = '', readOnly, redact } = options;
+  checkKnown('createDashboard', options, ['repository', 'databases', 'authorize', 'basePath', 'readOnly', 'redact']);
+  const { repository, databases = [], authorize, basePath = '', readOnly, redact } = options;
   if (!repository?.inspector) throw invalidOption('repository', 'a queue, such as the Redis one', typeof repository);
   if (typeof authorize !== 'function')
     throw invalidOption('authorize', 'a function that says whether a request may use the dashboard', authorize);
   if (redact !== undefined && typeof redact !== 'function') throw invalidOption('redact', 'a function', redact);
+  if (!Array.isArray(databases)) throw invalidOption('databases', 'a list of repositories', typeof databases);
   if (typeof basePath !== 'string') throw invalidOption('basePath', 'a path', basePath);
 
   const base = basePath.trim().replace(/^\/*/, '/').replace(/\/+$/, '');
   const app = new Hono({ getPath: (request) => pathWithin(base, request) })
-    .route('/', createApp(repository.inspector, { authorize, guarded: '*', readOnly, redact }))
+    .route('/', createApp({ repository, databases: watchDatabases(databases) }, { authorize, guarded: '*', readOnly, redact }))
     .notFound(() => refusal(404, 'Not found. If the dashboard should be here, set basePath to where it is mounted'));
   return async (request) => app.fetch(request);
 }

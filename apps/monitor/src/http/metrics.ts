@@ -1,4 +1,6 @@
-import { type BusEvent, COMMAND_STATES, type Handler, type Inspector, type QueueStatus } from '@keelq/core';
+import type { Subject } from './reads.js';
+import type { DatabaseReport } from '../operations/parked.js';
+import { type BusEvent, COMMAND_STATES, type Handler, type QueueStatus } from '@keelq/core';
 import { AggregatorRegistry, prometheusContentType } from 'prom-client';
 import { statusesOf } from '../operations/statuses.js';
 import { BUCKETS_MS, type CountersSnapshot, Ledger, OTHER, type Series } from './counters.js';
@@ -32,7 +34,7 @@ interface Family {
   readonly values: readonly Sample[];
 }
 
-export function createMetrics(inspector: Inspector, handlers: readonly Handler[] = []): Metrics {
+export function createMetrics({ repository: { inspector }, databases }: Subject, handlers: readonly Handler[] = []): Metrics {
   const ledger = new Ledger();
   for (const { policy } of handlers) ledger.declare(policy.queue, policy.name);
   const read = shared(() => statusesOf(inspector));
@@ -41,9 +43,9 @@ export function createMetrics(inspector: Inspector, handlers: readonly Handler[]
     observe: (event) => ledger.observe(event),
     merge: (snapshot) => ledger.merge(snapshot),
     async scrape() {
-      const statuses = await within(SCRAPE_MS, read()).catch(() => undefined);
+      const [statuses, backlogs] = await Promise.all([within(SCRAPE_MS, read()).catch(() => undefined), databases.read()]);
       const up = family('gauge', 'keelq_up', 'Whether Redis answered', [{ labels: {}, value: statuses ? 1 : 0 }]);
-      return AggregatorRegistry.aggregate([[up, ...queueGauges(statuses ?? []), ...workerCounters(ledger)]]).metrics();
+      return AggregatorRegistry.aggregate([[up, ...queueGauges(statuses ?? []), ...databaseGauges(backlogs), ...workerCounters(ledger)]]).metrics();
     },
   };
 }
@@ -65,8 +67,21 @@ function queueGauges(all: readonly QueueStatus[]): Family[] {
     family('gauge', 'keelq_commands', 'Stored commands', counts),
     largest('keelq_oldest_ready_seconds', 'Wait of the oldest ready command', (s) => (s.oldestReadyMs ?? 0) / 1000),
     largest('keelq_workers', 'Live workers', (s) => s.workers.length),
+    largest('keelq_stalled_commands', 'Running commands whose worker has gone silent', (s) => s.stalled),
     largest('keelq_paused', 'Whether the queue is paused', (s) => Number(s.paused)),
     largest('keelq_unhandled_names', 'Names that no live worker handles', (s) => s.unhandled.length),
+  ];
+}
+
+/** A database that does not answer has only its `up`. */
+function databaseGauges(reports: readonly DatabaseReport[]): Family[] {
+  const gauge = (name: string, help: string, of: readonly DatabaseReport[], measure: (one: DatabaseReport) => number): Family =>
+    family('gauge', name, help, of.map((one) => ({ labels: { database: one.database }, value: measure(one) })));
+  const read = reports.filter(({ error }) => error === undefined);
+  return [
+    gauge('keelq_database_up', 'Whether the database answered', reports, ({ error }) => Number(error === undefined)),
+    gauge('keelq_database_commands', 'Commands that wait in a database', read, ({ count = 0 }) => count),
+    gauge('keelq_database_oldest_seconds', 'Wait of the oldest of them', read, ({ oldestMs = 0 }) => oldestMs / 1000),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { shorten } from '../operations/shown-text.js';
 import { inspect, types } from 'node:util';
 import type { Preview, PreviewEntry } from './wire.js';
 
@@ -76,9 +77,9 @@ class Walk {
   }
 
   #text(kind: 'string' | 'number' | 'literal' | 'object', whole: string): Preview {
-    const text = whole.slice(0, this.#allowance(MAX.string));
+    const { text, omitted } = shorten(whole, this.#allowance(MAX.string));
     this.#characters -= text.length;
-    return text.length === whole.length ? { kind, text } : { kind, text, omitted: whole.length - text.length };
+    return omitted === 0 ? { kind, text } : { kind, text, omitted };
   }
 
   #bytes(label: string, whole: Buffer): Preview {

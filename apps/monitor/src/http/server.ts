@@ -2,19 +2,18 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Inspector, WorkerHealth } from '@keelq/core';
+import type { WorkerHealth } from '@keelq/core';
 import { messageOf, misuse } from '@keelq/core/storage';
 import { type Handler, Hono } from 'hono';
 import { chooseToken, isLoopback, refusal, requireToken } from './access.js';
-import type { ViewOptions } from './api.js';
+import type { Subject, ViewOptions } from './reads.js';
 import { createApp } from './app.js';
 import { shared, within } from './deadline.js';
 import type { Metrics } from './metrics.js';
 
 const HEALTH_MS = 900;
 
-export interface ServerOptions {
-  readonly inspector: Inspector;
+export interface ServerOptions extends Subject {
   /** Default `127.0.0.1`. */
   readonly host?: string;
   /** Default 7420. With 0, any free port. */
@@ -35,7 +34,7 @@ export interface RunningServer {
 
 /** Serves `/healthz`, `/metrics` and, if asked, the dashboard. */
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { inspector, dashboard, metrics } = options;
+  const { dashboard, metrics } = options;
   const server = createServer();
   const app = new Hono()
     .use(async (c, next) => {
@@ -50,7 +49,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   let fragment = '';
   if (dashboard) {
     const token = chooseToken(dashboard.token);
-    app.route('/', createApp(inspector, { ...dashboard, authorize: requireToken(token), guarded: '/api/*' }));
+    app.route('/', createApp(options, { ...dashboard, authorize: requireToken(token), guarded: '/api/*' }));
     fragment = `/#token=${encodeURIComponent(token)}`;
   }
   // Users' handlers run in this process, and must keep Node's own Request and Response.
@@ -59,7 +58,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   return { url, link: url + fragment, close: () => close(server) };
 }
 
-function healthCheck({ inspector, health }: ServerOptions): Handler {
+function healthCheck({ repository: { inspector }, health }: ServerOptions): Handler {
   const ask = shared(() => inspector.queues());
   return async (c) => {
     const redis = await within(HEALTH_MS, ask()).then(

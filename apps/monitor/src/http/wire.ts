@@ -1,14 +1,14 @@
 // The API's replies, shared with the page. Types only: the page must not bundle server code.
-import type {
-  CommandFilter,
-  CommandState,
-  CommandSummary,
-  FailureGroup,
-  HistoryPoint,
-  OperatorAction,
-  QueueStatus,
-} from '@keelq/core';
-import type { ListedSchedule } from '../operations/schedules.js';
+import type { AttemptRecord, CommandDetail, CommandSummary, LogLine, QueueStatus } from '@keelq/core';
+import type { EventBatch } from '../operations/events.js';
+import type { StepReport } from '../operations/steps.js';
+
+export type { ActionRequest, Group } from '../operations/actions.js';
+export type { LimitsReport, Target, Tenants as TenantsReply } from '../operations/controls.js';
+export type { NameMatch, NameReport, NameSearch } from '../operations/names.js';
+export type { Activity as ActivityReply, Failures as FailuresReply } from '../operations/overview.js';
+export type { DatabaseReport } from '../operations/parked.js';
+export type { ListedSchedule, ScheduleAction, ScheduleOutcome, SchedulePage } from '../operations/schedules.js';
 
 /** A value cut down to a size that a page can show. */
 export type Preview =
@@ -41,42 +41,30 @@ export interface PreviewEntry {
 export interface QueuesReply {
   readonly readOnly: boolean;
   readonly queues: readonly QueueStatus[];
-  readonly schedules: readonly ListedSchedule[];
-}
-
-export interface ActivityReply {
-  readonly history: readonly HistoryPoint[];
-  readonly latestFailures: readonly CommandSummary[];
-}
-
-export interface FailuresReply {
-  readonly groups: readonly (FailureGroup & { readonly queue: string })[];
 }
 
 export interface SearchReply {
-  /** The queues that hold a command with this id. */
-  readonly queues: readonly string[];
-  /** The known name that the text most likely means, or the text itself. */
-  readonly name: string;
-  /** Where a command with that name was seen. */
-  readonly seen?: { readonly queue: string; readonly state: CommandState };
+  /** The commands that have the text as their id. */
+  readonly found: readonly Pick<CommandSummary, 'id' | 'queue' | 'name' | 'state'>[];
 }
 
-export type Part = 'payload' | 'metadata' | 'progress' | 'bytes';
+export type Part = 'payload' | 'metadata' | 'progress' | 'result' | 'bytes';
 
-export interface CommandReply extends CommandSummary {
-  readonly worker: string | undefined;
+export interface ShownStep extends Omit<StepReport, 'value'> {
+  readonly value: Preview | undefined;
+}
+
+export interface CommandReply extends CommandSummary, Pick<CommandDetail, 'worker' | 'parent'> {
   readonly parts: Partial<Record<Part, Preview>>;
+  readonly logs: readonly LogLine[];
+  readonly runs: readonly AttemptRecord[];
+  readonly steps: readonly ShownStep[];
 }
 
-export type ActionRequest = { readonly action: OperatorAction; readonly queue: string } & (
-  | { readonly ids: readonly string[] }
-  | ({ readonly from: 'pending' | 'failed' } & CommandFilter)
-);
+export type EventsLine = EventBatch;
 
-/** A line in the reply to an action. The last has `done` or `error`. */
-export interface ActionProgress {
-  readonly changed: number;
+/** The last line of a reply that comes in steps has one of these. */
+export interface LastLine {
   readonly done?: true;
   readonly error?: string;
 }

@@ -1,47 +1,74 @@
-import { COMMAND_STATES, type CommandState, type Inspector, type QueueStatus } from '@keelq/core';
+import { COMMAND_STATES, type CommandState, type Inspector, type NameActivity } from '@keelq/core';
+import { LIMITS } from '@keelq/core/storage';
+import { statusesOf } from './statuses.js';
 
-const LISTS_TRIED = 10;
+/** Producers can invent any number of names. */
+const MOST_MATCHES = 500;
 
-interface Sighting {
+/** The commands of one name in one state of one queue. */
+export interface NameMatch {
   readonly name: string;
   readonly queue: string;
   readonly state: CommandState;
+  count: number;
 }
 
-/** The list that the reader has open, which is tried first. */
-export type Near = Readonly<{ queue?: string; state?: string }>;
+export interface NameSearch {
+  readonly matches: readonly NameMatch[];
+  /** Whether there were more matches than are listed. */
+  readonly cut: boolean;
+  readonly searched: number;
+  readonly total: number;
+}
 
-/** The name in use that the text stands for, in any letter case, whole or in part; else the text itself. */
-export async function guessName(
+/**
+ * Finds the stored commands whose names hold the text, in any letter case. Storage has no index by name, so this reads
+ * every list in bounded steps, and yields what it has after each. Short lists come first: most answers are then in
+ * before a large backlog is begun.
+ */
+export async function* searchNames(
   inspector: Inspector,
-  statuses: readonly QueueStatus[],
-  typed: string,
-  near: Near = {},
-): Promise<{ name: string; seen: Omit<Sighting, 'name'> | undefined }> {
-  const sightings = await sample(inspector, statuses, near);
-  const declared = statuses.flatMap(({ workers, unhandled }) => [...workers.flatMap((w) => w.handles), ...unhandled]);
-  const name = closest(typed, [...new Set([...sightings.map((one) => one.name), ...declared])]);
-  const seen = sightings.find((one) => one.name === name);
-  return { name, seen: seen && { queue: seen.queue, state: seen.state } };
+  text: string,
+  queues?: readonly string[],
+): AsyncGenerator<NameSearch> {
+  const lists = (await statusesOf(inspector, queues))
+    .flatMap(({ queue, counts }) => COMMAND_STATES.map((state) => ({ queue, state, size: counts[state] })))
+    .filter(({ size }) => size > 0)
+    .sort((a, b) => a.size - b.size);
+  const total = lists.reduce((sum, { size }) => sum + size, 0);
+  const search = { matches: [] as NameMatch[], cut: false, searched: 0, total };
+  const wanted = text.toLowerCase();
+  yield search;
+  for (const { queue, state } of lists) {
+    const byName = new Map<string, NameMatch>();
+    let cursor: string | undefined;
+    do {
+      const page = await inspector.list({ queue, state, cursor, limit: LIMITS.batchCount });
+      for (const { name } of page.commands.filter((command) => command.name.toLowerCase().includes(wanted))) {
+        const match = byName.get(name);
+        if (match) match.count++;
+        else if (search.matches.length === MOST_MATCHES) search.cut = true;
+        else search.matches.push(byName.set(name, { name, queue, state, count: 1 }).get(name) as NameMatch);
+      }
+      search.searched += page.commands.length;
+      cursor = page.cursor;
+      yield search;
+    } while (cursor !== undefined);
+  }
 }
 
-/** Names are not indexed, so this looks at the heads of a few lists, and at the groups of failures. */
-async function sample(inspector: Inspector, statuses: readonly QueueStatus[], near: Near): Promise<Sighting[]> {
-  const nearness = ({ queue, state }: Near): number => 2 * Number(queue === near.queue) + Number(state === near.state);
-  const lists = statuses
-    .flatMap(({ queue, counts }) => COMMAND_STATES.filter((state) => counts[state]).map((state) => ({ queue, state })))
-    .sort((a, b) => nearness(b) - nearness(a))
-    .slice(0, LISTS_TRIED);
-  const heads = lists.map(async (list) => {
-    const named =
-      list.state === 'failed' ? await inspector.failureGroups(list.queue) : (await inspector.list(list)).commands;
-    return named.map(({ name }) => ({ ...list, name }));
-  });
-  return (await Promise.all(heads)).flat();
+export interface NameReport extends NameActivity {
+  readonly queue: string;
+  /** Attempts that ended in a second, on average. */
+  readonly perSecond: number;
 }
 
-function closest(typed: string, names: readonly string[]): string {
-  if (names.includes(typed)) return typed;
-  const similar = names.filter((name) => name.toLowerCase().includes(typed.toLowerCase()));
-  return similar.find((name) => name.length === typed.length) ?? similar[0] ?? typed;
+/** What each name has done in the last quarter of an hour, the busiest first. */
+export async function readNames(inspector: Inspector, queues: readonly string[]): Promise<NameReport[]> {
+  const readOne = async (queue: string): Promise<NameReport[]> => {
+    const { since, now, names } = await inspector.activity(queue);
+    const seconds = Math.max(1, (now - since) / 1000);
+    return names.map((one) => ({ ...one, queue, perSecond: (one.succeeded + one.retried + one.failed) / seconds }));
+  };
+  return (await Promise.all(queues.map(readOne))).flat().sort((a, b) => b.perSecond - a.perSecond);
 }

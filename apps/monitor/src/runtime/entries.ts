@@ -1,6 +1,7 @@
 import type { BusEvent, OutcomeEvent } from '@keelq/core';
 import { hasCode, messageOf, toStoredError } from '@keelq/core/storage';
-import { plural, withoutPasswords } from '../cli/terminal/text.js';
+import { plural } from '../cli/terminal/text.js';
+import { withoutPasswords } from '../operations/shown-text.js';
 import type { LogEntry } from './log.js';
 
 const LEVELS = {

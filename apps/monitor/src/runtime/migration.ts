@@ -1,7 +1,8 @@
 import { messageOf } from '@keelq/core/storage';
 import { keepMigrating, type MigrationReport } from '@keelq/migrator';
 import type { CommonFlags } from '../cli/flags.js';
-import { plural, withoutPasswords } from '../cli/terminal/text.js';
+import { plural } from '../cli/terminal/text.js';
+import { withoutPasswords } from '../operations/shown-text.js';
 import { type KeelqConfig, MIGRATION_KEYS, pick } from '../config/config.js';
 import { serverOptions } from '../config/connection.js';
 import type { Log } from './log.js';

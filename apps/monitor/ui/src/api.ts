@@ -1,4 +1,4 @@
-import type { ActionProgress, ActionRequest, ErrorReply } from '../../src/http/wire.js';
+import type { ErrorReply, LastLine } from '../../src/http/wire.js';
 
 const TOKEN_KEY = 'keelq-token';
 const TIMEOUT_MS = 20_000;
@@ -21,6 +21,10 @@ export class ApiError extends Error {
   }
 }
 
+export function signedOut(): ApiError {
+  return new ApiError({ error: 'Signed out' }, new Response(null, { status: 401, headers: { 'WWW-Authenticate': 'Bearer' } }));
+}
+
 export function savedToken(): string | null {
   return localStorage.getItem(TOKEN_KEY);
 }
@@ -40,11 +44,11 @@ async function send(path: string, signal: AbortSignal, body?: object): Promise<R
   const headers = new Headers(token === null ? {} : { Authorization: `Bearer ${token}` });
   if (body) headers.set('Content-Type', 'application/json');
   const request = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
-  const response = await fetch(BASE + path, request).catch(() => {
+  const response = await fetch(BASE + path, { ...request, redirect: 'manual' }).catch(() => {
     throw new ApiError({ error: "The dashboard's server did not answer" });
   });
-  // A user's app answers an expired session with a redirect to its login page.
-  if (response.redirected) throw new ApiError({ error: 'Not authorized' }, new Response(null, { status: 401 }));
+  // A user's app answers an expired session with a redirect to its login page, often on another origin.
+  if (response.type === 'opaqueredirect') throw new ApiError({ error: 'Not authorized' }, new Response(null, { status: 401 }));
   if (response.ok) return response;
   const reply: Partial<ErrorReply> | null = await response.json().catch(() => null);
   throw new ApiError(
@@ -57,26 +61,21 @@ export async function get<Reply>(path: string, query: Query = {}): Promise<Reply
   return (await send(path + toQueryString(query), AbortSignal.timeout(TIMEOUT_MS))).json();
 }
 
-export async function setPaused(queue: string, paused: boolean): Promise<void> {
-  await send('paused', AbortSignal.timeout(TIMEOUT_MS), { queue, paused });
+export async function post<Reply>(path: string, body: object): Promise<Reply> {
+  return (await send(path, AbortSignal.timeout(TIMEOUT_MS), body)).json();
 }
 
-/** Reports after each of the server's steps. Aborting stops the server after the step it is in. */
-export async function act(
-  request: ActionRequest,
-  signal: AbortSignal,
-  onStep: (changed: number) => void,
-): Promise<void> {
-  const { body } = await send('actions', signal, request);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+/** Reads a reply that has a line for each of the server's steps. Aborting stops the server after the step it is in. */
+export async function readSteps<Line>(path: string, signal: AbortSignal, onLine: (line: Line) => void, body?: object): Promise<void> {
+  const reader = (await send(path, signal, body)).body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
     const lines = (rest + chunk.value).split('\n');
     rest = lines.pop() ?? '';
-    for (const { changed, done, error } of lines.map((line): ActionProgress => JSON.parse(line))) {
-      onStep(changed);
-      if (error !== undefined) throw new Error(error);
-      if (done) return;
+    for (const line of lines.map((text): Line & LastLine => JSON.parse(text))) {
+      onLine(line);
+      if (line.error !== undefined) throw new Error(line.error);
+      if (line.done) return;
     }
   }
   throw new Error('The connection closed before the end');

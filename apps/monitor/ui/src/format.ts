@@ -1,8 +1,10 @@
+import type { Limits } from '@keelq/core';
 import prettyMs from 'pretty-ms';
 
 const WHOLE = new Intl.NumberFormat('en');
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' });
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 
 export const whole = WHOLE.format;
 
@@ -30,14 +32,31 @@ export function moment(at: number): string {
   return MOMENT.format(at);
 }
 
+export function clock(at: number): string {
+  return CLOCK.format(at);
+}
+
+/** Empty when there are none. */
+export function describeLimits({ concurrency, rate }: Limits = {}): string {
+  return [concurrency && `${whole(concurrency)} at once`, rate && `${whole(rate.max)} per ${duration(rate.perMs)}`].filter(Boolean).join(', ');
+}
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Spells out the characters that would otherwise be unseen, or would reorder the text around them. */
 export function visible(text: string): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return text.replace(/[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2066-\u2069\ufeff]/gu, escaped);
+}
+
+/** For an id or a tenant, where white space may be all that sets it apart from another. */
+export function exact(key: string): string {
+  return visible(key).replace(/[^\S ]/g, escaped).replace(/^ +| +$| {2,}/g, (spaces) => '␣'.repeat(spaces.length));
 }
 
 export function nameOf({ name }: { name: string }): string {

@@ -5,7 +5,7 @@ import type { QueuesReply } from '../../src/http/wire.js';
 import type { Route } from './route.js';
 
 /** A copy, since the page cannot bundle core. Its type keeps it the same. */
-export const STATES: typeof COMMAND_STATES = ['ready', 'running', 'delayed', 'blocked', 'failed'];
+export const STATES: typeof COMMAND_STATES = ['ready', 'running', 'delayed', 'blocked', 'waiting', 'failed', 'completed'];
 
 /** What every page knows. */
 export interface Monitor extends QueuesReply {
@@ -14,7 +14,7 @@ export interface Monitor extends QueuesReply {
   readonly scope: readonly QueueStatus[];
   /** Storage's clock at the last reply. */
   readonly now: number;
-  /** Whether the figures are old, because Redis or the server is not answering. */
+  /** Whether the figures are old, because some read has failed. */
   readonly stale: boolean;
 }
 
@@ -33,8 +33,10 @@ export function workersOf(queues: readonly QueueStatus[]): LiveWorker[] {
   const workers = new Map<string, LiveWorker>();
   for (const { workers: listed } of queues) {
     for (const worker of listed) {
-      const running = worker.running + (workers.get(worker.id)?.running ?? 0);
-      workers.set(worker.id, { ...worker, running });
+      const before = workers.get(worker.id);
+      const combine = (field: 'busySlots' | 'concurrency'): number =>
+        worker.sharedSlots ? Math.max(worker[field], before?.[field] ?? 0) : worker[field] + (before?.[field] ?? 0);
+      workers.set(worker.id, { ...worker, busySlots: combine('busySlots'), concurrency: combine('concurrency') });
     }
   }
   return [...workers.values()].sort(

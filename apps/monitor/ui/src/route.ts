@@ -8,6 +8,26 @@ export interface Route {
   readonly query: Query;
 }
 
+export const FIRST_PAGE: Query = { cursor: undefined, page: undefined };
+
+/** How many entries of the history have had a command open since the last one that had none. */
+let depth: number | undefined;
+
+/** Each entry keeps its depth, so that it holds through Back and a reload. One that was loaded open has nothing beneath. */
+function noteDepth({ query }: Route): void {
+  const known: unknown = history.state?.depth;
+  if (typeof known === 'number') depth = known;
+  else if (query.id === undefined) depth = 0;
+  else depth = depth === undefined ? Number.NEGATIVE_INFINITY : depth + 1;
+  history.replaceState({ depth }, '');
+}
+
+/** Adds nothing to the history, or Back would open the command again. */
+export function closeCommand(route: Route): void {
+  if (depth !== undefined && depth > 0) history.go(-depth);
+  else location.replace(hrefWith(route, { id: undefined, in: undefined }));
+}
+
 function readRoute(): Route {
   const token = new URLSearchParams(location.hash.slice(1)).get('token');
   if (token !== null) {
@@ -16,7 +36,9 @@ function readRoute(): Route {
     refresh();
   }
   const [, page = '', query] = /^#\/([^?]*)(.*)$/.exec(location.hash) ?? [];
-  return { page, query: Object.fromEntries(new URLSearchParams(query)) };
+  const route = { page, query: Object.fromEntries(new URLSearchParams(query)) };
+  noteDepth(route);
+  return route;
 }
 
 export function useRoute(): Route {

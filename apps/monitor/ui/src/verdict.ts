@@ -1,60 +1,64 @@
 import type { QueueStatus } from '@keelq/core';
+import type { ActivityReply } from '../../src/http/wire.js';
+import { CONDITIONS, type Condition, conditionsOf, failedShare, type Minute } from '../../src/operations/condition.js';
 import { duration, plural } from './format.js';
 import { total } from './monitor.js';
-import type { Span } from './trend.js';
-
-const BEHIND_MS = 60_000;
-const FAILING = { share: 0.1, errors: 5 };
 
 export type Tone = 'good' | 'warn' | 'bad' | 'calm';
 
-interface Verdict {
-  readonly tone: Tone;
-  readonly title: string;
-  readonly detail: string;
+export type Minutes = ActivityReply['minutes'];
+
+/** `word` is for a queue's row, and `title` for the summary. */
+const LOOKS: Record<Condition, { tone: Tone; word: string; title: string }> = {
+  stalled: { tone: 'bad', word: 'No workers', title: 'Stalled' },
+  behind: { tone: 'warn', word: 'Behind', title: 'Running behind' },
+  failing: { tone: 'warn', word: 'Failing', title: 'Commands are failing' },
+  unhandled: { tone: 'warn', word: 'No handler', title: 'A handler is missing' },
+  paused: { tone: 'calm', word: 'Paused', title: 'Paused' },
+  idle: { tone: 'calm', word: 'Idle', title: 'Idle' },
+  'keeping-up': { tone: 'good', word: 'Keeping up', title: 'Keeping up' },
+};
+
+function assess(status: QueueStatus, minutes: Minutes): { condition: Condition; minute: Minute | undefined } {
+  const minute = minutes.find(({ queue }) => queue === status.queue);
+  return { minute, condition: conditionsOf(status, minute)[0] as Condition };
 }
 
 /** A queue's condition, in a word or two. */
-export function conditionOf({ paused, counts, workers, oldestReadyMs = 0 }: QueueStatus): { tone: Tone; word: string } {
-  if (paused) return { tone: 'calm', word: 'Paused' };
-  if (workers.length === 0)
-    return counts.ready > 0 ? { tone: 'bad', word: 'No workers' } : { tone: 'calm', word: 'Idle' };
-  return oldestReadyMs > BEHIND_MS ? { tone: 'warn', word: 'Behind' } : { tone: 'good', word: 'Keeping up' };
+export function conditionOf(status: QueueStatus, minutes: Minutes): { tone: Tone; word: string } {
+  return LOOKS[assess(status, minutes).condition];
 }
 
-/** Answers "are we keeping up?" with the worst that is true. */
-export function judge(queues: readonly QueueStatus[], minute: Span | undefined): Verdict {
-  const longest = queues.toSorted((a, b) => (b.oldestReadyMs ?? 0) - (a.oldestReadyMs ?? 0));
-  const waiting = ({ queue, counts }: QueueStatus): string => `“${queue}” has ${plural(counts.ready, 'command')} ready`;
-  const stalled = longest.find((queue) => conditionOf(queue).tone === 'bad');
-  if (stalled) return { tone: 'bad', title: 'Stalled', detail: `${waiting(stalled)} and no live worker.` };
-
-  const behind = longest.find((queue) => conditionOf(queue).tone === 'warn');
-  if (behind) {
-    const detail = `${waiting(behind)}, and the oldest has waited ${duration(behind.oldestReadyMs ?? 0)}.`;
-    return { tone: 'warn', title: 'Running behind', detail };
-  }
-  if (minute && minute.errors >= FAILING.errors && minute.errors >= FAILING.share * minute.attempts) {
-    const detail = `${Math.round((100 * minute.errors) / minute.attempts)}% of the last minute's attempts failed.`;
-    return { tone: 'warn', title: 'Commands are failing', detail };
-  }
-  const unhandled = queues.flatMap((queue) => queue.unhandled);
-  if (unhandled.length > 0) {
-    const others = unhandled.length > 1 ? ` and ${plural(unhandled.length - 1, 'other name')}` : '';
-    return {
-      tone: 'warn',
-      title: 'A handler is missing',
-      detail: `No live worker handles “${unhandled[0]}”${others}.`,
-    };
-  }
-  const paused = longest.find((queue) => queue.paused);
-  if (paused)
-    return { tone: 'calm', title: 'Paused', detail: `${waiting(paused)}, and starts none until it is resumed.` };
-  if (queues.every(({ workers }) => workers.length === 0))
-    return { tone: 'calm', title: 'Idle', detail: 'No command is ready, and no worker is running.' };
-
+/** Answers "are we keeping up?" with the worst that is true of any queue. */
+export function judge(queues: readonly QueueStatus[], minutes: Minutes): { tone: Tone; title: string; detail: string } {
+  // An idle queue beside one that is keeping up is no concern.
+  const rank = (condition: Condition): number => (condition === 'idle' ? CONDITIONS.length : CONDITIONS.indexOf(condition));
+  const [worst] = queues
+    .map((status) => ({ status, ...assess(status, minutes) }))
+    .sort((a, b) => rank(a.condition) - rank(b.condition) || (b.status.oldestReadyMs ?? 0) - (a.status.oldestReadyMs ?? 0));
+  if (!worst || worst.condition === 'idle') return { ...LOOKS.idle, detail: 'No command is ready, and no worker is running.' };
   const ready = total(queues, 'ready');
-  const detail =
-    ready > 0 ? `${plural(ready, 'command')} ready, none for over a minute.` : 'No ready command is waiting.';
-  return { tone: 'good', title: 'Keeping up', detail };
+  const fine = ready > 0 ? `${plural(ready, 'command')} ready, none for over a minute.` : 'No ready command is waiting.';
+  return { ...LOOKS[worst.condition], detail: explain(worst.condition, worst.status, worst.minute) ?? fine };
+}
+
+function explain(condition: Condition, status: QueueStatus, minute: Minute | undefined): string | undefined {
+  const { queue, now, counts, stalled, unhandled, paused, pausedUntil = now, oldestReadyMs = 0 } = status;
+  const waiting = `“${queue}” has ${plural(counts.ready, 'command')} ready`;
+  switch (condition) {
+    case 'stalled':
+      return stalled > 0
+        ? `“${queue}” has ${plural(stalled, 'command')} held by a worker that has gone silent, and no live worker.`
+        : `${waiting} and no live worker.`;
+    case 'behind':
+      return `${waiting}, and the oldest has waited ${duration(oldestReadyMs)}.`;
+    case 'failing':
+      return `In “${queue}”, ${Math.round(100 * failedShare(minute as Minute))}% of the last minute's attempts failed.`;
+    case 'unhandled':
+      return `No live worker handles “${unhandled[0]}”${unhandled.length > 1 ? ` and ${plural(unhandled.length - 1, 'other name')}` : ''}.`;
+    case 'paused':
+      return `${waiting}, and starts none ${paused ? 'until it is resumed' : `for ${duration(pausedUntil - now)}, as a handler asked`}.`;
+    default:
+      return undefined;
+  }
 }

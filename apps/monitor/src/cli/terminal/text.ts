@@ -1,3 +1,5 @@
+import type { CommandSummary, Limits } from '@keelq/core';
+import { withoutPasswords } from '../../operations/shown-text.js';
 import picocolors from 'picocolors';
 import prettyMs from 'pretty-ms';
 
@@ -5,8 +7,6 @@ import prettyMs from 'pretty-ms';
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 /** Those of them that JSON leaves as they are. */
 const UNSAFE_IN_JSON = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
-/** A port and a path that has an `@` in it, as in `http://host:8080/@ada`, are no password. */
-const URL_PASSWORD = /(:\/\/[^\s:/@[]{0,256}:)(?!\d{1,5}[/?#])[^\s"']{1,512}@/g;
 const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 export const colors = picocolors.createColors(process.stdout.isTTY === true && process.stdout.hasColors());
@@ -15,13 +15,15 @@ function toEscape(character: string): string {
   return SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-export function withoutPasswords(text: string): string {
-  return text.replace(URL_PASSWORD, '$1***@');
-}
-
 /** Users' text as one line that can neither drive a terminal nor show the password in a URL. */
 export function printable(text: string): string {
   return withoutPasswords(text).replace(UNSAFE, toEscape);
+}
+
+/** An id or a tenant. It is quoted if it has white space that would not be seen, which may be all that sets it apart. */
+export function printableKey(key: string): string {
+  if (!/^\s|\s$|\s\s|[^\S ]/.test(key)) return printable(key);
+  return `"${printable(key).replace(/[^\S ]/g, toEscape)}"`;
 }
 
 /** As `printable`, but line breaks stay. */
@@ -40,6 +42,10 @@ export function printableJson(json: string): string {
 export function formatCount(count: number): string {
   // Intl takes longer to start than the rest of a short verb's formatting.
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function formatRate(rate: number): string {
+  return rate >= 10 ? formatCount(Math.round(rate)) : String(Number(rate.toPrecision(2)));
 }
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
@@ -62,4 +68,14 @@ export function formatTime(at: number, now: number): string {
 
 export function formatError({ name, message }: { name: string; message: string }): string {
   return printable(`${name}: ${message}`);
+}
+
+export function formatLimits({ concurrency, rate }: Limits = {}): string {
+  const parts = [concurrency && `${formatCount(concurrency)} at once`, rate && `${formatCount(rate.max)} per ${formatMs(rate.perMs)}`];
+  return parts.filter(Boolean).join(', ') || 'none';
+}
+
+export function formatState({ state, cancelled }: CommandSummary): string {
+  if (state === 'completed') return cancelled ? 'cancelled' : 'succeeded';
+  return cancelled ? 'cancelling' : state;
 }

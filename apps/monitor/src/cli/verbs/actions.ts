@@ -1,27 +1,23 @@
-import type { CommandDetail, Inspector, QueueStatus } from '@keelq/core';
+import type { CommandDetail, CommandFilter, Inspector, OperatorAction } from '@keelq/core';
 import { messageOf } from '@keelq/core/storage';
 import { chooseQueues, withConnection } from '../../config/connection.js';
+import { countGroup, type Group, runAction, SOURCES, type Source } from '../../operations/actions.js';
 import { findCommand, LookupError } from '../../operations/lookup.js';
-import { statusesOf } from '../../operations/statuses.js';
-import { type CommonFlags, UsageError } from '../flags.js';
+import { type CommonFlags, type FilterFlags, filterOf, UsageError } from '../flags.js';
 import { warnOfMisspeltName } from '../misspelling.js';
 import { confirm } from '../terminal/confirm.js';
 import { printProblem, printResult } from '../terminal/output.js';
 import { withProgress } from '../terminal/progress.js';
 import { plural, printable } from '../terminal/text.js';
 
-type Action = 'retry' | 'delete' | 'cancel';
-type Side = 'pending' | 'failed';
-
-interface ActionFlags extends CommonFlags {
-  readonly name?: string;
+interface ActionFlags extends CommonFlags, FilterFlags {
   readonly all?: boolean;
-  readonly state?: Side;
+  readonly state?: Source;
   readonly yes?: boolean;
 }
 
 interface Job {
-  readonly action: Action;
+  readonly action: OperatorAction;
   readonly inspector: Inspector;
   readonly queues: readonly string[];
 }
@@ -33,24 +29,23 @@ interface Outcome {
 }
 
 const WORDS = {
-  retry: { verb: 'Retry', done: 'Retried' },
-  delete: { verb: 'Delete', done: 'Deleted' },
-  cancel: { verb: 'Cancel', done: 'Cancelled' },
+  retry: { verb: 'Retry', done: 'Retried', asks: false },
+  'run-now': { verb: 'Bring forward', done: 'Brought forward', asks: false },
+  delete: { verb: 'Delete', done: 'Deleted', asks: true },
+  cancel: { verb: 'Cancel', done: 'Cancelled', asks: true },
 };
 
-export const actions = { retry: verbFor('retry'), delete: verbFor('delete'), cancel: verbFor('cancel') };
-
-function verbFor(action: Action): (flags: ActionFlags, ids: readonly string[]) => Promise<number> {
+export function verbFor(action: OperatorAction): (flags: ActionFlags, ids: readonly string[]) => Promise<number> {
   return (flags, given) => {
     // From `xargs`, the blank lines of a Windows file arrive as carriage returns.
     const ids = given.filter((id) => id.trim() !== '');
-    if ([ids.length > 0, flags.name !== undefined, flags.all].filter(Boolean).length !== 1) {
-      throw new UsageError(`Say what to ${action} in one way: ids, --name or --all`);
+    const filtered = (flags.name ?? flags.error ?? flags.tenant) !== undefined;
+    if ([ids.length > 0, filtered, flags.all].filter(Boolean).length !== 1) {
+      throw new UsageError('Say which commands in one way: ids, a filter such as --name, or --all');
     }
-    if (ids.length > 0 && flags.state) throw new UsageError('--state goes with --name or --all, not with ids');
     return withConnection(flags, async ({ inspector }) => {
       const job = { action, inspector, queues: await chooseQueues(inspector, flags) };
-      const outcome = ids.length > 0 ? await applyToIds(job, ids) : await applyToMatches(job, flags);
+      const outcome = ids.length > 0 ? await applyToIds(job, ids, flags.state) : await applyToMatches(job, flags);
       if (outcome.changed === 0) await warnOfMisspeltName(inspector, job.queues, flags.name);
       for (const { reason } of outcome.problems) printProblem(reason);
       printResult(flags, { action, ...outcome }, () => `${describe(action, outcome.changed)}.`);
@@ -59,18 +54,24 @@ function verbFor(action: Action): (flags: ActionFlags, ids: readonly string[]) =
   };
 }
 
-function describe(action: Action, changed: number): string {
+function describe(action: OperatorAction, changed: number): string {
   return `${WORDS[action].done} ${plural(changed, 'command')}`;
 }
 
-async function applyToIds({ action, inspector, queues }: Job, ids: readonly string[]): Promise<Outcome> {
+async function applyToIds(job: Job, ids: readonly string[], wanted: Source | undefined): Promise<Outcome> {
+  const { action, inspector, queues } = job;
   const distinct = new Set(ids);
   const problems: { id: string; reason: string }[] = [];
   for (const id of distinct) {
     try {
-      const command = await findCommand(inspector, queues, id);
-      const changed = await inspector.apply(action, command.queue, [command.id]);
-      if (changed === 0) problems.push({ id, reason: `Cannot ${action} "${command.id}": ${whyNot(action, command)}` });
+      const command = await findCommand(inspector, queues, id, { content: false });
+      const { queue, state } = command;
+      const request = { action, queue, ids: [command.id], state };
+      const obstacle = obstacleTo(action, command, wanted);
+      if (obstacle || (await last(runAction(inspector, request))) === 0) {
+        const why = obstacle ?? 'it has just changed, or was already cancelled';
+        problems.push({ id, reason: `Cannot ${WORDS[action].verb.toLowerCase()} "${command.id}": ${why}` });
+      }
     } catch (error) {
       if (!(error instanceof LookupError)) throw error;
       const hint = error.queues.length === 0 ? '. For every command of that name, use --name' : '';
@@ -80,28 +81,33 @@ async function applyToIds({ action, inspector, queues }: Job, ids: readonly stri
   return { changed: distinct.size - problems.length, problems };
 }
 
-function whyNot(action: Action, { state, name }: CommandDetail): string {
-  if (action === 'retry' && state !== 'failed') return `it is ${state}, not failed`;
+function obstacleTo(action: OperatorAction, { state, name }: CommandDetail, wanted: Source | undefined): string | undefined {
+  const isPending = state !== 'failed' && state !== 'completed';
+  const needed = wanted ?? (action === 'retry' || action === 'run-now' ? SOURCES[action][0] : undefined);
+  if (needed && needed !== state && !(needed === 'pending' && isPending)) return `it is ${state}, not ${needed}`;
   if (action === 'retry' && name === '') return 'its stored value is not a command';
-  if (action === 'cancel' && state === 'failed') return 'it has already failed. "keelq delete" removes it';
-  return 'it has just ended, or was already cancelled';
+  if (action === 'cancel' && !isPending) return `it has already ${state}. "keelq delete" removes it`;
+  return undefined;
 }
 
-async function applyToMatches(job: Job, { name, state, yes }: ActionFlags): Promise<Outcome> {
-  const { action, inspector, queues } = job;
-  const side = action === 'cancel' ? 'pending' : (state ?? 'failed');
-  const asks = action !== 'retry' && !yes;
-  const total = asks || name === undefined ? await countMatches(job, side, name) : undefined;
-  if (asks && total === 0) return { changed: 0, problems: [] };
-  if (asks) {
-    const which = plural(total ?? 0, `${side} command`) + (name === undefined ? '' : ` named "${name}"`);
+async function applyToMatches({ action, inspector, queues }: Job, flags: ActionFlags): Promise<Outcome> {
+  const from = flags.state ?? SOURCES[action][0];
+  const filter = filterOf(flags);
+  let groups: (Group & { atMost?: number })[] = queues.map((queue) => ({ ...filter, queue, from }));
+  let total: number | undefined;
+  if (WORDS[action].asks && !flags.yes) {
+    groups = await Promise.all(groups.map(async (one) => ({ ...one, atMost: await last(countGroup(inspector, one)) })));
+    total = groups.reduce((sum, { atMost = 0 }) => sum + atMost, 0);
+    if (total === 0) return { changed: 0, problems: [] };
+    const which = plural(total, `${from} command`) + describeFilter(filter);
     await confirm(printable(`${WORDS[action].verb} ${which} in ${queues.join(', ')}?`));
   }
   let changed = 0;
   await withProgress(async (show) => {
-    for (const queue of queues) {
-      for await (const ids of inspector.select(queue, side, { name })) {
-        changed += await inspector.apply(action, queue, ids);
+    for (const group of groups) {
+      const before = changed;
+      for await (const count of runAction(inspector, { ...group, action })) {
+        changed = before + count;
         show(describe(action, changed), changed, total);
       }
     }
@@ -111,15 +117,13 @@ async function applyToMatches(job: Job, { name, state, yes }: ActionFlags): Prom
   return { changed, problems: [] };
 }
 
-async function countMatches({ inspector, queues }: Job, side: Side, name: string | undefined): Promise<number> {
-  if (name === undefined) {
-    return (await statusesOf(inspector, queues)).reduce((sum, status) => sum + countSide(status, side), 0);
-  }
-  let count = 0;
-  for (const queue of queues) for await (const ids of inspector.select(queue, side, { name })) count += ids.length;
-  return count;
+function describeFilter({ name, group, tenant }: CommandFilter): string {
+  const parts = [name && ` named "${name}"`, tenant && ` of the tenant "${tenant}"`, group && ` with the error "${group}"`];
+  return parts.filter(Boolean).join('');
 }
 
-function countSide({ counts: { failed, ...pending } }: QueueStatus, side: Side): number {
-  return side === 'failed' ? failed : Object.values(pending).reduce((sum, count) => sum + count);
+async function last(counts: AsyncIterable<number>): Promise<number> {
+  let latest = 0;
+  for await (const count of counts) latest = count;
+  return latest;
 }

@@ -25,15 +25,17 @@ interface DispatchFlags extends CommonFlags {
   readonly delay?: number;
   readonly priority?: number;
   readonly orderingKey?: string;
+  readonly tenant?: string;
+  readonly maxAttempts?: number;
 }
 
 export function dispatch(flags: DispatchFlags, name: string | undefined, json: string | undefined): Promise<void> {
   const file = chooseInput(flags, name, json);
   const queue = singleQueue(flags, 'dispatch');
-  const { id, delay: delayMs, priority, orderingKey } = flags;
+  const { id, delay: delayMs, priority, orderingKey, tenant, maxAttempts } = flags;
   return withConnection(flags, async (connection) => {
     const { handlers } = connection.config;
-    const options = { id, delayMs, priority, orderingKey };
+    const options = { id, delayMs, priority, orderingKey, tenant, maxAttempts };
     const defaults = { name: name === undefined ? name : checkHandled(name, handlers), queue, options, handlers };
     if (file !== undefined) return dispatchLines(flags, connection, defaults, file);
     const entry = toEntry(json === undefined ? undefined : parsePayload(json), defaults);

@@ -10,7 +10,8 @@ import { type Finding, judgeLeftovers, judgeServer } from '../findings.js';
 import type { CommonFlags } from '../flags.js';
 import { printResult } from '../terminal/output.js';
 import { formatColumns } from '../terminal/table.js';
-import { colors, plural, printable, withoutPasswords } from '../terminal/text.js';
+import { colors, plural, printable } from '../terminal/text.js';
+import { withoutPasswords } from '../../operations/shown-text.js';
 
 const PAINT = { ok: colors.green, warn: colors.yellow, fail: colors.red };
 

@@ -1,5 +1,5 @@
 import { type CommandDetail, createCommandBus, runPending } from '@keelq/core';
-import { BUS_KEYS, pick } from '../../config/config.js';
+import { BUS_KEYS, pick, queuesOf } from '../../config/config.js';
 import { loadConfigWithHandlers } from '../../config/config-file.js';
 import { type Connection, chooseQueues, withConnection } from '../../config/connection.js';
 import { findCommand } from '../../operations/lookup.js';
@@ -17,7 +17,7 @@ async function run(flags: CommonFlags, connection: Connection, id: string | unde
   const { config, repository } = connection;
   const bus = createCommandBus({ ...pick(config, BUS_KEYS), repository });
   const chosen = id === undefined ? undefined : await findRunnable(flags, connection, id);
-  const queues = chosen ? [chosen.queue] : (flags.queue ?? config.queues);
+  const queues = chosen ? [chosen.queue] : (flags.queue ?? queuesOf(config));
   const options = {
     ...pick(config, ['leaseMs', 'limits']),
     queues,
@@ -45,9 +45,11 @@ async function findRunnable(
   const command = await findCommand(inspector, await chooseQueues(inspector, flags), typed);
   const { id, state, name, orderingKey } = command;
   if (state === 'failed') throw new Error(`"${id}" has failed. "keelq retry" makes it pending again`);
+  if (state === 'completed') throw new Error(`"${id}" has already completed`);
+  if (state === 'waiting') throw new Error(`"${id}" is waiting in a step`);
   if (state === 'running') throw new Error(`"${id}" is already running`);
   if (state === 'blocked')
-    throw new Error(`"${id}" waits for an earlier command with the ordering key "${orderingKey}"`);
+    throw new Error(`"${id}" waits for an earlier command with ${orderingKey ? `the ordering key "${orderingKey}"` : 'its id'}`);
   if (name !== '' && !config.handlers?.some(({ policy }) => policy.name === name)) {
     throw new Error(`The config has no handler for "${name}"`);
   }

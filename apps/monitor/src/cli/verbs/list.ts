@@ -1,17 +1,17 @@
+import { shorten } from '../../operations/shown-text.js';
 import { COMMAND_STATES, type CommandState, type CommandSummary, type Inspector } from '@keelq/core';
 import { LIMITS } from '@keelq/core/storage';
 import { chooseQueues, withConnection } from '../../config/connection.js';
-import { type CommonFlags, UsageError } from '../flags.js';
+import { type CommonFlags, type FilterFlags, filterOf, UsageError } from '../flags.js';
 import { warnOfMisspeltName } from '../misspelling.js';
 import { printResult } from '../terminal/output.js';
 import { type Column, formatTable } from '../terminal/table.js';
-import { formatError, formatRelative, printable } from '../terminal/text.js';
+import { formatError, formatRelative, formatState, printable, printableKey } from '../terminal/text.js';
 
 const ERROR_LENGTH = 60;
 
-interface ListFlags extends CommonFlags {
+interface ListFlags extends CommonFlags, FilterFlags {
   readonly state?: CommandState | 'pending';
-  readonly name?: string;
   readonly limit: number;
   readonly cursor?: string;
 }
@@ -32,7 +32,7 @@ export function list(flags: ListFlags): Promise<void> {
   return withConnection(flags, async ({ inspector }) => {
     const { state: wanted, cursor } = flags;
     const states = COMMAND_STATES.filter((state) =>
-      wanted === 'pending' ? state !== 'failed' : state === (wanted ?? state),
+      wanted === 'pending' ? state !== 'failed' && state !== 'completed' : state === (wanted ?? state),
     );
     const queues = await chooseQueues(inspector, flags);
     const sections = queues.flatMap((queue) => states.map((state) => ({ queue, state })));
@@ -54,13 +54,14 @@ function resume(sections: readonly Section[], text: string): Section[] {
 }
 
 /** Once the page is full, it looks on for one more command, so that a cursor never leads to an empty page. */
-async function readPage(inspector: Inspector, sections: readonly Section[], { name, limit }: ListFlags): Promise<Page> {
+async function readPage(inspector: Inspector, sections: readonly Section[], flags: ListFlags): Promise<Page> {
+  const { limit } = flags;
   const commands: CommandSummary[] = [];
   for (const { queue, state, cursor: start } of sections) {
     let cursor = start;
     do {
       const room = limit - commands.length;
-      const page = await inspector.list({ queue, state, name, cursor, limit: Math.min(room || 1, LIMITS.batchCount) });
+      const page = await inspector.list({ ...filterOf(flags), queue, state, cursor, limit: Math.min(room || 1, LIMITS.batchCount) });
       if (room === 0 && page.commands.length > 0) return { commands, cursor: toCursor({ queue, state, cursor }) };
       commands.push(...page.commands);
       cursor = page.cursor;
@@ -69,22 +70,22 @@ async function readPage(inspector: Inspector, sections: readonly Section[], { na
   return { commands, cursor: undefined };
 }
 
-function whenOf({ state, createdAt, dueAt, failedAt }: CommandSummary): string {
+function whenOf({ state, createdAt, dueAt, failedAt, completedAt }: CommandSummary): string {
   const now = Date.now();
-  if (state === 'delayed' && dueAt !== undefined) return `due ${formatRelative(dueAt, now)}`;
-  return formatRelative(Math.min(failedAt ?? createdAt, now), now);
+  if ((state === 'delayed' || state === 'waiting') && dueAt !== undefined) return `due ${formatRelative(dueAt, now)}`;
+  return formatRelative(Math.min(completedAt ?? failedAt ?? createdAt, now), now);
 }
 
 function errorOf({ error }: CommandSummary): string {
-  const text = error ? formatError(error) : '';
-  return text.length > ERROR_LENGTH ? `${text.slice(0, ERROR_LENGTH - 1).toWellFormed()}…` : text;
+  const { text, omitted } = shorten(error ? formatError(error) : '', ERROR_LENGTH);
+  return omitted > 0 ? `${text}…` : text;
 }
 
 const COLUMNS: readonly Column<CommandSummary>[] = [
-  { title: 'ID', cell: ({ id }) => printable(id) },
+  { title: 'ID', cell: ({ id }) => printableKey(id) },
   { title: 'NAME', cell: ({ name }) => printable(name || '(unreadable)') },
   { title: 'QUEUE', cell: ({ queue }) => printable(queue) },
-  { title: 'STATE', cell: ({ state }) => state },
+  { title: 'STATE', cell: formatState },
   { title: 'TRIES', cell: ({ attempts }) => String(attempts), right: true },
   { title: 'WHEN', cell: whenOf },
   { title: 'ERROR', cell: errorOf },

@@ -32,14 +32,14 @@ export async function monitor(given: MonitorFlags): Promise<void> {
 }
 
 async function run(flags: MonitorFlags, connection: Connection, log: Log, requests: StopRequests): Promise<void> {
-  const { config, repository, inspector } = connection;
+  const { config, repository } = connection;
   // Before any process or port is taken, so that a wrong URL or password is one line.
   await repository.writer.ping();
   await warnOfUnknownQueues(flags, connection, log);
   let crew: Crew | undefined;
   const serves = flags.ui || flags.metrics || flags.port !== undefined || flags.host !== undefined;
   const http = serves ? await import('../../runtime/serve.js') : undefined;
-  const metrics = http?.createMetrics(inspector, config.handlers);
+  const metrics = http?.createMetrics(connection, config.handlers);
   const health: Crew['health'] = () => crew?.health() ?? { status: 'down' };
   const server = metrics && (await http?.serve({ flags, connection, metrics, health }));
   try {

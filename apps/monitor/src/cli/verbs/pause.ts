@@ -1,29 +1,32 @@
 import { knownQueues, withConnection } from '../../config/connection.js';
+import { checkKnownQueues, setPaused } from '../../operations/controls.js';
 import type { CommonFlags } from '../flags.js';
 import { printResult } from '../terminal/output.js';
 import { printable } from '../terminal/text.js';
 
-export function pause(flags: CommonFlags, queues: readonly string[]): Promise<void> {
-  return setPaused(flags, queues, true);
+interface PauseFlags extends CommonFlags {
+  readonly tenant?: string;
 }
 
-export function resume(flags: CommonFlags, queues: readonly string[]): Promise<void> {
-  return setPaused(flags, queues, false);
+export function pause(flags: PauseFlags, queues: readonly string[]): Promise<void> {
+  return change(flags, queues, true);
 }
 
-function setPaused(flags: CommonFlags, given: readonly string[], paused: boolean): Promise<void> {
+export function resume(flags: PauseFlags, queues: readonly string[]): Promise<void> {
+  return change(flags, queues, false);
+}
+
+function change(flags: PauseFlags, given: readonly string[], paused: boolean): Promise<void> {
+  const { tenant } = flags;
   return withConnection(flags, async (connection) => {
     const named = [...new Set([...given, ...(flags.queue ?? [])])];
     const known = await knownQueues(connection);
-    // Pausing a misspelt name would create that queue, and leave the real one running.
-    const stranger = named.find((queue) => !known.includes(queue));
-    if (stranger !== undefined)
-      throw new Error(`There is no queue "${stranger}", so nothing was changed. The queues are: ${known.join(', ')}`);
+    checkKnownQueues(named, known);
     const queues = named.length > 0 ? named : known;
-    for (const queue of queues) await connection.inspector.setPaused(queue, paused);
-    const names = printable(queues.join(', '));
-    printResult(flags, { paused, queues }, () =>
-      paused ? `Paused ${names}. Running commands will finish.` : `Resumed ${names}.`,
+    for (const queue of queues) await setPaused(connection.inspector, { queue, tenant }, paused);
+    const what = printable((tenant === undefined ? '' : `the tenant "${tenant}" in `) + queues.join(', '));
+    printResult(flags, { paused, queues, tenant }, () =>
+      paused ? `Paused ${what}. Running commands will finish.` : `Resumed ${what}.`,
     );
   });
 }

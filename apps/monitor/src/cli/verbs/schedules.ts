@@ -1,25 +1,32 @@
 import { chooseQueues, withConnection } from '../../config/connection.js';
-import { type ListedSchedule, listSchedules } from '../../operations/schedules.js';
-import { statusesOf } from '../../operations/statuses.js';
-import type { CommonFlags } from '../flags.js';
+import { changeSchedule, listSchedules, type ScheduleAction, type SchedulePage } from '../../operations/schedules.js';
+import { type CommonFlags, UsageError } from '../flags.js';
+import { confirm } from '../terminal/confirm.js';
 import { printResult } from '../terminal/output.js';
 import { formatTable } from '../terminal/table.js';
-import { formatMs, formatTime, printable } from '../terminal/text.js';
+import { formatMs, formatTime, plural, printable, printableKey } from '../terminal/text.js';
 
-export function schedules(flags: CommonFlags): Promise<void> {
-  return withConnection(flags, async ({ inspector }) => {
-    const chosen = await chooseQueues(inspector, flags);
-    // A worker may declare a schedule for a queue that it does not work, so all are read.
-    const statuses = await statusesOf(inspector);
-    const listed = listSchedules(statuses).filter(({ queue }) => !flags.queue || chosen.includes(queue));
-    printResult(flags, { schedules: listed }, () => render(listed, statuses[0]?.now ?? Date.now()));
+interface ScheduleFlags extends CommonFlags {
+  readonly name?: string;
+  readonly limit: number;
+  readonly cursor?: string;
+  readonly yes?: boolean;
+}
+
+export function schedules(flags: ScheduleFlags, action?: ScheduleAction, name?: string): Promise<void> {
+  if (action && name === undefined) throw new UsageError(`Name the schedule to ${action}`);
+  return withConnection(flags, async ({ inspector, repository }) => {
+    const queues = await chooseQueues(inspector, flags);
+    if (!action || name === undefined) return printResult(flags, await listSchedules(repository, queues, flags), render);
+    if (action === 'remove' && !flags.yes) await confirm(printable(`Remove the schedule "${name}"?`));
+    printResult(flags, await changeSchedule(repository, action, name, queues), ({ message }) => `${printable(message)}.`);
   });
 }
 
-function render(listed: readonly ListedSchedule[], now: number): string {
-  if (listed.length === 0) return 'No schedules. One exists only while a live worker declares it.';
-  return formatTable(listed, [
-    { title: 'SCHEDULE', cell: ({ name }) => printable(name) },
+function render({ schedules, total, cursor }: SchedulePage): string {
+  if (schedules.length === 0) return 'No schedules.';
+  const table = formatTable(schedules, [
+    { title: 'SCHEDULE', cell: ({ name }) => printableKey(name) },
     { title: 'COMMAND', cell: ({ command }) => printable(command) },
     { title: 'QUEUE', cell: ({ queue }) => printable(queue) },
     {
@@ -27,7 +34,10 @@ function render(listed: readonly ListedSchedule[], now: number): string {
       cell: ({ cron, timeZone, everyMs }) =>
         everyMs ? `every ${formatMs(everyMs)}` : printable(`${cron} (${timeZone})`),
     },
-    { title: 'WORKERS', cell: ({ workers }) => String(workers), right: true },
-    { title: 'NEXT RUN', cell: ({ nextAt }) => (nextAt === undefined ? 'never' : formatTime(nextAt, now)) },
+    {
+      title: 'NEXT RUN',
+      cell: ({ paused, nextAt }) => (paused ? 'paused' : nextAt === undefined ? 'never' : formatTime(nextAt, Date.now())),
+    },
   ]);
+  return cursor ? `${table}\n\n${plural(total, 'schedule')} in all. For the next page, add: --cursor ${cursor}` : table;
 }

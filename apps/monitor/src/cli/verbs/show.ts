@@ -1,21 +1,23 @@
+import { readSteps, type StepReport } from '../../operations/steps.js';
 import { inspect, types } from 'node:util';
-import type { CommandDetail } from '@keelq/core';
+import type { AttemptRecord, CommandDetail, LogLine } from '@keelq/core';
 import { configure } from 'safe-stable-stringify';
 import { chooseQueues, withConnection } from '../../config/connection.js';
 import { findCommand } from '../../operations/lookup.js';
 import type { CommonFlags } from '../flags.js';
 import { print } from '../terminal/output.js';
 import { formatColumns } from '../terminal/table.js';
-import { colors, formatError, formatTime, printable, printableJson, printableLines } from '../terminal/text.js';
+import { colors, formatError, formatMs, formatState, formatTime, printable, printableKey, printableJson, printableLines } from '../terminal/text.js';
 
 const stringify = configure({ deterministic: false });
 
 export function show(flags: CommonFlags, id: string): Promise<void> {
-  return withConnection(flags, async ({ inspector }) => {
+  return withConnection(flags, async ({ inspector, repository }) => {
     const command = await findCommand(inspector, await chooseQueues(inspector, flags), id);
+    const steps = await readSteps(repository, command);
     // A plain view of the bytes, since a Buffer turns itself into a list of numbers.
     const bytes = command.bytes && new Uint8Array(command.bytes);
-    print(flags.json ? printableJson(stringify({ ...command, bytes }, toJsonValue) as string) : render(command));
+    print(flags.json ? printableJson(stringify({ ...command, bytes, steps }, toJsonValue) as string) : render(command, steps));
   });
 }
 
@@ -30,14 +32,18 @@ function toJsonValue(_key: string, value: unknown): unknown {
   return hasNoJson ? String(value) : value;
 }
 
-function render(command: CommandDetail): string {
-  const { payload, metadata, progress, bytes, error } = command;
+function render(command: CommandDetail, steps: readonly StepReport[]): string {
+  const { payload, metadata, progress, result, runs, logs, bytes, error } = command;
   const text = bytes && Buffer.from(bytes).toString();
   const sections = [
     formatColumns(factsOf(command)),
-    command.name !== '' && section('Payload', describe(payload)),
+    command.name !== '' && command.state !== 'completed' && section('Payload', describe(payload)),
     metadata !== undefined && section('Metadata', describe(metadata)),
     progress !== undefined && section('Progress', describe(progress)),
+    result !== undefined && section('Result', describe(result)),
+    steps.length > 0 && section('Steps', steps.map(describeStep).join('\n')),
+    runs.length > 0 && section('Attempts', runs.map(describeRun).join('\n')),
+    logs.length > 0 && section('Log', logs.map(describeLine).join('\n')),
     text !== undefined && section('Original value (--json has its exact bytes)', text),
     error?.stack && section('Stack', error.stack),
   ];
@@ -45,25 +51,38 @@ function render(command: CommandDetail): string {
 }
 
 function factsOf(command: CommandDetail): string[][] {
-  const { id, name, queue, state, attempts, crashes, priority, orderingKey, worker, error } = command;
+  const { id, name, queue, attempts, crashes, priority, orderingKey, tenant, parent, worker, error } = command;
   const time = (at: number | undefined): string | undefined => (at ? formatTime(at, Date.now()) : undefined);
   const facts = {
-    Id: id,
+    Id: printableKey(id),
     Name: name || '(unreadable)',
     Queue: queue,
-    State: state,
+    State: formatState(command),
     Attempts: attempts,
     Crashes: crashes || undefined,
     Priority: priority || undefined,
     'Ordering key': orderingKey,
+    Tenant: tenant && printableKey(tenant),
+    Parent: parent && `${printableKey(parent.id)} in ${parent.queue}`,
     Worker: worker,
     Created: time(command.createdAt),
     Due: time(command.dueAt),
     Failed: time(command.failedAt),
+    Completed: time(command.completedAt),
     Error: error && formatError(error),
+    'onFailed threw': error?.onFailedError && formatError(error.onFailedError),
   };
   const known = Object.entries(facts).filter(([, value]) => value !== undefined);
   return known.map(([label, value]) => [colors.dim(label), printable(String(value))]);
+}
+
+function describeRun({ attempt, startedAt, durationMs, worker, error }: AttemptRecord): string {
+  const outcome = error ? formatError(error) : 'succeeded';
+  return `${attempt}  ${new Date(startedAt).toISOString()}  ${formatMs(durationMs)} on ${worker}  ${outcome}`;
+}
+
+function describeLine({ at, attempt, message }: LogLine): string {
+  return `${new Date(at).toISOString()}  #${attempt}  ${printable(message)}`;
 }
 
 function describe(value: unknown): string {

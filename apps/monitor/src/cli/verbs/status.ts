@@ -1,15 +1,16 @@
-import { COMMAND_STATES, type HistoryPoint, type LiveWorker, type QueueStatus } from '@keelq/core';
-import { HISTORY, hasCode, messageOf } from '@keelq/core/storage';
+import { describeDatabase } from '../findings.js';
+import { COMMAND_STATES, type LiveWorker, type QueueStatus } from '@keelq/core';
+import { hasCode, messageOf } from '@keelq/core/storage';
+import { type Condition, conditionsOf, failedShare, type Minute, minuteOf } from '../../operations/condition.js';
 import { type Connection, chooseQueues, withConnection } from '../../config/connection.js';
-import { countParked, describeParked } from '../../operations/parked.js';
+import { type DatabaseReport } from '../../operations/parked.js';
 import { rest, trapSignals } from '../../runtime/signals.js';
 import type { CommonFlags } from '../flags.js';
-import { printResult, printWarning } from '../terminal/output.js';
+import { printResult } from '../terminal/output.js';
 import { type Column, formatTable } from '../terminal/table.js';
-import { colors, formatCount, formatMs, formatRelative, plural, printable } from '../terminal/text.js';
+import { colors, formatCount, formatMs, formatRate, formatRelative, plural, printable } from '../terminal/text.js';
 
 const WATCH_EVERY_MS = 1000;
-const RATE_SPAN_MS = 60_000;
 const CLEAR_SCREEN = '\u001b[H\u001b[J';
 
 interface Rates {
@@ -21,10 +22,13 @@ interface Rates {
 interface QueueReport extends QueueStatus {
   /** Attempts that ended per second, over about the last minute. */
   readonly rates: Rates;
+  readonly minute: Minute;
+  /** The worst that holds. */
+  readonly condition: Condition;
 }
 
 type Report =
-  { readonly queues: readonly QueueReport[]; readonly parked: number | undefined } | { readonly error: string };
+  { readonly queues: readonly QueueReport[]; readonly parked: number | undefined; readonly databases: readonly DatabaseReport[] } | { readonly error: string };
 
 export function status(flags: CommonFlags & { watch?: boolean }): Promise<void> {
   return withConnection(flags, async (connection) => {
@@ -56,27 +60,17 @@ async function watch(flags: CommonFlags, connection: Connection, first: Report):
   }
 }
 
-async function read({ inspector, config }: Connection, queues: readonly string[]): Promise<Report> {
+async function read({ inspector, databases }: Connection, names: readonly string[]): Promise<Report> {
   const readOne = async (queue: string): Promise<QueueReport> => {
     const [state, history] = await Promise.all([inspector.status(queue), inspector.history(queue)]);
-    return { ...state, rates: ratesOf(history, state.now) };
+    const minute = minuteOf(history, state.now);
+    const { succeeded, retried, failed, seconds } = minute;
+    const rates = { succeeded: succeeded / seconds, retried: retried / seconds, failed: failed / seconds };
+    return { ...state, rates, minute, condition: conditionsOf(state, minute)[0] as Condition };
   };
-  const parked = await countParked(config).catch(
-    (error) => void printWarning(`Cannot read the fallback: ${messageOf(error)}`),
-  );
-  return { queues: await Promise.all(queues.map(readOne)), parked };
-}
-
-function ratesOf(history: readonly HistoryPoint[], now: number): Rates {
-  const since = Math.floor((now - RATE_SPAN_MS) / HISTORY.stepMs) * HISTORY.stepMs;
-  const recent = history.filter(({ at }) => at >= since);
-  const rate = (kind: keyof Rates): number =>
-    (recent.reduce((sum, point) => sum + point[kind], 0) * 1000) / (now - since);
-  return { succeeded: rate('succeeded'), retried: rate('retried'), failed: rate('failed') };
-}
-
-function formatRate(rate: number): string {
-  return rate >= 10 ? formatCount(Math.round(rate)) : String(Number(rate.toPrecision(2)));
+  const [queues, reports] = await Promise.all([Promise.all(names.map(readOne)), databases.read()]);
+  const counts = reports.flatMap(({ count }) => count ?? []);
+  return { queues, databases: reports, parked: counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined };
 }
 
 const QUEUE_COLUMNS: readonly Column<QueueReport>[] = [
@@ -97,7 +91,7 @@ const WORKER_COLUMNS: readonly Column<LiveWorker & Pick<QueueStatus, 'queue' | '
   { title: 'QUEUE', cell: ({ queue }) => printable(queue) },
   { title: 'HOST', cell: ({ host }) => printable(host) },
   { title: 'PID', cell: ({ pid }) => String(pid), right: true },
-  { title: 'BUSY', cell: ({ running, concurrency }) => `${running}/${concurrency}`, right: true },
+  { title: 'BUSY', cell: ({ busySlots, concurrency }) => `${busySlots}/${concurrency}`, right: true },
   { title: 'STARTED', cell: ({ startedAt, now }) => formatRelative(Math.min(startedAt, now), now) },
 ];
 
@@ -108,16 +102,20 @@ function render(report: Report): string {
     formatTable(report.queues, QUEUE_COLUMNS),
     workers.length > 0 ? formatTable(workers, WORKER_COLUMNS) : 'No live workers.',
     report.queues.flatMap(concernsOf).join('\n'),
-    report.parked && colors.yellow(`${describeParked(report.parked)}.`),
+    report.databases.filter(({ count }) => count !== 0).map((one) => colors.yellow(`${printable(describeDatabase(one))}.`)).join('\n'),
   ];
   return sections.filter(Boolean).join('\n\n');
 }
 
-function concernsOf({ queue, paused, counts, workers, unhandled }: QueueStatus): string[] {
-  const concerns = [
-    paused && 'is paused. "keelq resume" lets it go on.',
-    counts.ready > 0 && workers.length === 0 && `has ${plural(counts.ready, 'ready command')} and no worker.`,
-    unhandled.length > 0 && `has commands with no handler: ${unhandled.join(', ')}`,
-  ];
-  return concerns.filter(Boolean).map((concern) => colors.yellow(printable(`Queue "${queue}" ${concern}`)));
+function concernsOf(report: QueueReport): string[] {
+  const { queue, now, paused, pausedUntil = now, counts, stalled, unhandled, minute, oldestReadyMs = 0 } = report;
+  const words: Partial<Record<Condition, string>> = {
+    stalled: `has ${stalled > 0 ? plural(stalled, 'stalled command') : plural(counts.ready, 'ready command')} and no worker.`,
+    behind: `is running behind: a command has been ready for ${formatMs(oldestReadyMs)}.`,
+    failing: `is failing: ${Math.round(100 * failedShare(minute))}% of the last minute's attempts. See "keelq failures".`,
+    unhandled: `has commands with no handler: ${unhandled.join(', ')}`,
+    paused: `is paused${paused ? '' : ` by a handler for ${formatMs(pausedUntil - now)}`}. "keelq resume" lets it go on.`,
+  };
+  const concerns = conditionsOf(report, minute).flatMap((condition) => words[condition] ?? []);
+  return concerns.map((concern) => colors.yellow(printable(`Queue "${queue}" ${concern}`)));
 }

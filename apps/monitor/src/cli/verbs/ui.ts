@@ -13,7 +13,7 @@ export function ui(flags: CommonFlags & ServerFlags): Promise<void> {
     const server = await serve({
       flags: { ...flags, ui: true },
       connection,
-      metrics: createMetrics(connection.inspector),
+      metrics: createMetrics(connection),
     });
     server.announce(await openLog(flags));
     await whenAborted(stop);

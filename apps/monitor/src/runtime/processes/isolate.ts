@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { type HandlerContext, KeelqError } from '@keelq/core';
 import { decodePayload, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
-import { withoutPasswords } from '../../cli/terminal/text.js';
+import { withoutPasswords } from '../../operations/shown-text.js';
 import type { Log, LogEntry } from '../log.js';
 import { Child } from './child.js';
 import {

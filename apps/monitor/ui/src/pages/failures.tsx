@@ -21,11 +21,14 @@ export function Failures(): JSX.Element {
       aside={<span class="faint">{plural(total(scope, 'failed'), 'failed command')}</span>}
     >
       {data ? <Groups groups={data.groups} /> : <Pending error={error} />}
+      {data && data.total > data.groups.length && (
+        <p class="pager muted">These are the {data.groups.length} largest of {plural(data.total, 'group')}.</p>
+      )}
     </Card>
   );
 }
 
-function Groups({ groups }: FailuresReply): JSX.Element {
+function Groups({ groups }: Pick<FailuresReply, 'groups'>): JSX.Element {
   const largest = groups[0]?.count;
   if (largest === undefined) {
     return (
@@ -54,7 +57,7 @@ function Groups({ groups }: FailuresReply): JSX.Element {
             </span>
           </td>
           <td class="tools wide">
-            <GroupActions queue={queue} state="failed" name={name} group={group} />
+            <GroupActions group={{ queue, from: 'failed', name, group }} />
           </td>
         </tr>
       ))}

@@ -1,8 +1,9 @@
+import { Databases } from '../parts/databases.js';
 import type { CommandSummary } from '@keelq/core';
 import { Check, CircleCheck, Clock, Inbox, type LucideIcon, OctagonAlert, TriangleAlert } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { ActivityReply } from '../../../src/http/wire.js';
+import type { ActivityReply, DatabaseReport } from '../../../src/http/wire.js';
 import { get } from '../api.js';
 import { compact, duration, nameOf, visible, whole } from '../format.js';
 import { STATES, total, useMonitor, workersOf } from '../monitor.js';
@@ -13,7 +14,7 @@ import { Empty, Pending } from '../parts/states.js';
 import { usePoll } from '../poll.js';
 import { commandHref, href } from '../route.js';
 import { lastMinute, type Span, toSpans } from '../trend.js';
-import { judge, type Tone } from '../verdict.js';
+import { judge, type Minutes, type Tone } from '../verdict.js';
 import { Load, NoWorkers } from './workers.js';
 
 const WORKERS_SHOWN = 5;
@@ -45,16 +46,21 @@ export function Overview(): JSX.Element {
   const { route, scope, now, stale } = useMonitor();
   const { queue } = route.query;
   const { data, error } = usePoll(['activity', queue], () => get<ActivityReply>('activity', { queue }));
+  const { databases = [] } = usePoll('databases', () => get<{ databases: DatabaseReport[] }>('databases')).data ?? {};
   const isNew = total(scope, ...STATES) === 0 && scope.every(({ workers, paused }) => workers.length === 0 && !paused);
-  if (isNew && !stale && data?.history.length === 0) return <Welcome />;
+  if (isNew && !stale && data?.history.length === 0 && databases.every(({ count }) => count === 0)) {
+    if (queue === undefined) return <Welcome />;
+    return <div class="card"><Empty Icon={Inbox} title={`“${queue}” has no commands and no workers`} /></div>;
+  }
   const minute = data && lastMinute(data.history, now);
   return (
     <>
-      {!stale && <Summary minute={minute} />}
+      {!stale && (data ? <Summary minutes={data.minutes} /> : <div class="card"><Pending rows={2} /></div>)}
       <Charts activity={data} minute={minute} error={error} />
       <Card title="Queues">
-        <QueueTable />
+        <QueueTable minutes={data?.minutes} />
       </Card>
+      {databases.length > 0 && <Databases databases={databases} />}
       <div class="split">
         <Card title="Latest failures" aside={<a href={href('failures', { queue })}>All failures</a>}>
           {data ? <LatestFailures commands={data.latestFailures} /> : <Pending error={error} rows={3} />}
@@ -67,15 +73,17 @@ export function Overview(): JSX.Element {
   );
 }
 
-function Summary({ minute }: { minute: Span | undefined }): JSX.Element {
+function Summary({ minutes }: { minutes: Minutes }): JSX.Element {
   const { scope } = useMonitor();
-  const { tone, title, detail } = judge(scope, minute);
+  const { tone, title, detail } = judge(scope, minutes);
   const Icon = ICONS[tone];
   const waits = scope.flatMap(({ oldestReadyMs }) => oldestReadyMs ?? []);
+  const stalled = scope.reduce((sum, status) => sum + status.stalled, 0);
   const figures = {
     'Oldest ready': waits.length > 0 ? duration(Math.max(...waits)) : '0s',
     Ready: whole(total(scope, 'ready')),
-    Running: whole(total(scope, 'running')),
+    Running: whole(total(scope, 'running') - stalled),
+    ...(stalled > 0 && { Stalled: whole(stalled) }),
     Failed: whole(total(scope, 'failed')),
   };
   return (

@@ -1,39 +1,59 @@
 import cronstrue from 'cronstrue';
-import { CalendarClock } from 'lucide-preact';
+import { CalendarClock, Pause, Play, Trash2, Zap } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { QueuesReply } from '../../../src/http/wire.js';
-import { duration, moment, visible } from '../format.js';
+import type { ListedSchedule, ScheduleAction, ScheduleOutcome, SchedulePage } from '../../../src/http/wire.js';
+import type { Wording } from '../actions.js';
+import { get, post } from '../api.js';
+import { duration, exact, moment, plural, visible } from '../format.js';
 import { useMonitor } from '../monitor.js';
-import { When } from '../parts/controls.js';
-import { Empty } from '../parts/states.js';
+import { Confirmation } from '../parts/confirmation.js';
+import { ChangeButton, When } from '../parts/controls.js';
+import { FindBox } from '../parts/find-box.js';
+import { useOperations } from '../parts/operations.js';
+import { Pager } from '../parts/pager.js';
+import { Empty, Pending } from '../parts/states.js';
 import { Table } from '../parts/table.js';
+import { usePoll } from '../poll.js';
 import { href } from '../route.js';
 
+const REMOVE: Wording = {
+  verb: 'Remove',
+  Icon: Trash2,
+  kind: 'danger',
+  effect: 'It fires no more. A worker that declares it in code puts it back when it starts.',
+};
+
 export function Schedules(): JSX.Element {
-  const { schedules, route } = useMonitor();
-  const shown = schedules.filter(({ queue }) => queue === (route.query.queue ?? queue));
+  const { queue, cursor, schedule: name } = useMonitor().route.query;
+  const query = { queue, cursor, name };
+  const { data, error } = usePoll(query, () => get<SchedulePage>('schedules', query));
   return (
     <div class="card">
-      {shown.length === 0 ? (
-        <Empty Icon={CalendarClock} title="No schedules">
-          A schedule is listed while a live worker declares it with <code>defineSchedule</code>.
+      <div class="toolbar">
+        <span class="muted">{data && `${plural(data.total, 'schedule')}, queue by queue and soonest first.`}</span>
+        <FindBox field="schedule" label="Find a schedule" />
+      </div>
+      {!data && <Pending error={error} />}
+      {data?.schedules.length === 0 && (
+        <Empty Icon={CalendarClock} title={name !== undefined ? 'No schedule has this name' : cursor ? 'This page is empty now' : 'No schedules'}>
+          Declare one on a worker, or store one with <code>bus.schedules.upsert</code>.
         </Empty>
-      ) : (
-        <Table kind="schedules" columns={['Schedule', 'Command', 'Timing', '>Next run']}>
-          {shown.map((schedule, index) => (
-            <ScheduleRow key={index} schedule={schedule} />
-          ))}
+      )}
+      {data?.schedules[0] && (
+        <Table kind="schedules" columns={['Schedule', 'Command', 'Timing', '>Next run', '']}>
+          {data.schedules.map((schedule) => <ScheduleRow key={JSON.stringify([schedule.queue, schedule.name])} schedule={schedule} />)}
         </Table>
       )}
+      <Pager label="Pages of schedules" next={data?.cursor} />
     </div>
   );
 }
 
-function ScheduleRow({ schedule }: { schedule: QueuesReply['schedules'][number] }): JSX.Element {
-  const { name, command, queue, cron, timeZone, everyMs = 0, nextAt } = schedule;
+function ScheduleRow({ schedule }: { schedule: ListedSchedule }): JSX.Element {
+  const { name, command, queue, cron, timeZone, everyMs = 0, nextAt, paused } = schedule;
   return (
     <tr>
-      <td class="lead strong">{visible(name)}</td>
+      <td class="lead strong">{exact(name)}</td>
       <td data-label="Command">
         <a href={href('commands', { queue, name: command })}>{visible(command)}</a>
         <div class="faint">in {queue}</div>
@@ -43,10 +63,26 @@ function ScheduleRow({ schedule }: { schedule: QueuesReply['schedules'][number] 
         {cron !== undefined && <div class="faint mono">{`${cron} · ${timeZone}`}</div>}
       </td>
       <td class="number wide" data-label="Next run">
-        {nextAt === undefined ? 'Never' : <When at={nextAt} />}
+        {paused ? <span class="pill calm">Paused</span> : nextAt === undefined ? 'Never' : <When at={nextAt} />}
         {nextAt !== undefined && <div class="faint">{moment(nextAt)}</div>}
       </td>
+      <td class="tools wide"><ScheduleActions schedule={schedule} /></td>
     </tr>
+  );
+}
+
+function ScheduleActions({ schedule: { name, queue, paused } }: { schedule: ListedSchedule }): JSX.Element {
+  const { run, ask } = useOperations();
+  const change = (action: ScheduleAction) => async (): Promise<string> =>
+    visible((await post<ScheduleOutcome>('schedules', { action, queue, name })).message);
+  const start = (action: ScheduleAction) => (): void => run([queue, name], change(action));
+  const remove = (): void => ask((end) => <Confirmation wording={REMOVE} subject={`The schedule “${exact(name)}”`} change={change('remove')} onEnd={end} />);
+  return (
+    <span class="buttons">
+      <ChangeButton Icon={paused ? Play : Pause} label={paused ? 'Resume' : 'Pause'} iconOnly onClick={start(paused ? 'resume' : 'pause')} />
+      <ChangeButton Icon={Zap} label="Trigger" iconOnly onClick={start('trigger')} />
+      <ChangeButton Icon={Trash2} label="Remove" kind="danger" iconOnly onClick={remove} />
+    </span>
   );
 }
 

@@ -5,13 +5,14 @@ import { Button } from '../parts/controls.js';
 import { Brand } from '../parts/shell.js';
 import { refresh } from '../poll.js';
 
-export function SignIn({ error }: { error: ApiError }): JSX.Element {
+/** `error` is the latest attempt's, which may have got no answer at all. */
+export function SignIn({ refusal, error }: { refusal: ApiError; error: ApiError | undefined }): JSX.Element {
   return (
     <main class="sign-in">
       <div class="card">
         <Brand />
-        <h1>{error.wantsToken ? 'Enter the token' : 'You are not signed in'}</h1>
-        {error.wantsToken ? <TokenForm /> : <Button label="Reload to sign in" kind="primary" onClick={startOver} />}
+        <h1>{refusal.wantsToken ? 'Enter the token' : 'You are not signed in'}</h1>
+        {refusal.wantsToken ? <TokenForm error={error} /> : <Button label="Reload to sign in" kind="primary" onClick={startOver} />}
       </div>
     </main>
   );
@@ -23,7 +24,7 @@ function startOver(): void {
   location.reload();
 }
 
-function TokenForm(): JSX.Element {
+function TokenForm({ error }: { error: ApiError | undefined }): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   const submit = (event: Event): void => {
     event.preventDefault();
@@ -45,9 +46,9 @@ function TokenForm(): JSX.Element {
         autocomplete="current-password"
         required
       />
-      {savedToken() !== null && (
+      {error && savedToken() !== null && (
         <p class="bad toned" role="alert">
-          That token was refused. A generated one changes at each start.
+          {error.wantsToken ? 'That token was refused. A generated one changes at each start.' : error.message}
         </p>
       )}
       <button type="submit" class="button primary">

@@ -1,7 +1,7 @@
-import type { LiveWorker, QueueLimits } from '@keelq/core';
+import type { LiveWorker } from '@keelq/core';
 import { Cpu } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { duration, visible, whole } from '../format.js';
+import { describeLimits, visible, whole } from '../format.js';
 import { useMonitor, workersOf } from '../monitor.js';
 import { Meter, When } from '../parts/controls.js';
 import { Empty } from '../parts/states.js';
@@ -26,7 +26,7 @@ export function Workers(): JSX.Element {
 
 function WorkerRow({ worker }: { worker: LiveWorker }): JSX.Element {
   const queues = useMonitor().scope.flatMap(({ queue, workers }) =>
-    workers.filter(({ id }) => id === worker.id).map(({ limits }) => [queue, ...describeLimits(limits)].join(' · ')),
+    workers.filter(({ id }) => id === worker.id).map(({ limits }) => [queue, describeLimits(limits)].filter(Boolean).join(' · ')),
   );
   return (
     <tr>
@@ -50,13 +50,6 @@ function WorkerRow({ worker }: { worker: LiveWorker }): JSX.Element {
   );
 }
 
-function describeLimits({ concurrency, rate }: QueueLimits = {}): string[] {
-  return [
-    concurrency && `${whole(concurrency)} at once`,
-    rate && `${whole(rate.max)} per ${duration(rate.perMs)}`,
-  ].filter((limit) => typeof limit === 'string');
-}
-
 function Tags({ names }: { names: readonly string[] }): JSX.Element {
   return (
     <span class="tags">
@@ -69,12 +62,12 @@ function Tags({ names }: { names: readonly string[] }): JSX.Element {
   );
 }
 
-export function Load({ worker: { running, concurrency } }: { worker: LiveWorker }): JSX.Element {
+export function Load({ worker: { busySlots, concurrency } }: { worker: LiveWorker }): JSX.Element {
   return (
     <span class="load">
-      <Meter value={running} of={concurrency} />
+      <Meter value={busySlots} of={concurrency} />
       <span>
-        {whole(running)} <span class="faint">/ {whole(concurrency)}</span>
+        {whole(busySlots)} <span class="faint">/ {whole(concurrency)}</span>
       </span>
     </span>
   );

@@ -1,88 +1,91 @@
-import type { CommandSummary, QueueStatus } from '@keelq/core';
+import type { CommandState, CommandSummary, OperatorAction } from '@keelq/core';
 import { Pause, Play } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { ActionRequest } from '../../../src/http/wire.js';
-import { setPaused } from '../api.js';
-import { nameOf, visible } from '../format.js';
-import { useMonitor } from '../monitor.js';
-import { refresh } from '../poll.js';
-import { Button, IconButton } from './controls.js';
-import { ACTIONS, actionsFor, useOperations } from './operations.js';
+import type { Group, Target } from '../../../src/http/wire.js';
+import { ACTIONS, ACTIONS_FOR, type Outcome, perform } from '../actions.js';
+import { post } from '../api.js';
+import { exact, nameOf } from '../format.js';
+import { Confirmation, GroupConfirmation } from './confirmation.js';
+import { ChangeButton } from './controls.js';
+import { useOperations } from './operations.js';
 
-interface ActionProps {
-  readonly request: ActionRequest;
+interface ChosenProps {
+  readonly queue: string;
+  readonly ids: readonly string[];
+  /** The state that they were seen in. */
+  readonly state: CommandState;
   readonly subject: string;
-  readonly label?: string;
+  readonly actions?: readonly OperatorAction[];
   readonly iconOnly?: boolean;
   onDone?(): void;
 }
 
-export function ActionButton({ label, iconOnly, ...operation }: ActionProps): JSX.Element | null {
-  const { readOnly, stale } = useMonitor();
-  const { start } = useOperations();
-  const { verb, Icon, kind } = ACTIONS[operation.request.action];
-  const Control = iconOnly ? IconButton : Button;
-  if (readOnly) return null;
-  return <Control Icon={Icon} label={label ?? verb} kind={kind} disabled={stale} onClick={() => start(operation)} />;
+/** Only what cannot be undone is asked about. */
+export function ChosenActions({ queue, ids, state, subject, actions = ACTIONS_FOR[state], iconOnly, onDone }: ChosenProps): JSX.Element {
+  const { run, ask } = useOperations();
+  const start = (action: OperatorAction): void => {
+    const request = { action, queue, ids, state };
+    const change = (signal = new AbortController().signal, onStep = (_: string): void => {}): Promise<Outcome> =>
+      perform(request, signal, onStep).finally(onDone);
+    if (!ACTIONS[action].kind) run(request, change);
+    else ask((end) => <Confirmation wording={ACTIONS[action]} subject={subject} change={change} onEnd={end} />);
+  };
+  return (
+    <span class="buttons">
+      {actions.map((action) => {
+        const { verb, Icon, kind } = ACTIONS[action];
+        return <ChangeButton key={action} Icon={Icon} label={verb} kind={kind} iconOnly={iconOnly} onClick={() => start(action)} />;
+      })}
+    </span>
+  );
 }
 
 export function CommandActions({ command, iconOnly }: { command: CommandSummary; iconOnly?: boolean }): JSX.Element {
-  const { id, queue, state, name } = command;
-  const actions = actionsFor(state).filter((action) => action !== 'retry' || name !== '');
+  const { id, queue, state, name, cancelled } = command;
+  const isUseless = (action: OperatorAction): boolean => (action === 'retry' && name === '') || (action === 'cancel' && cancelled);
+  const actions = ACTIONS_FOR[state].filter((action) => !isUseless(action));
+  const subject = `${nameOf(command)} “${exact(id)}”`;
+  return <ChosenActions queue={queue} ids={[id]} state={state} subject={subject} actions={actions} iconOnly={iconOnly} />;
+}
+
+const GROUP_LABELS: Record<OperatorAction, string> = {
+  retry: 'Retry all',
+  'run-now': 'Run all now',
+  cancel: 'Cancel all',
+  delete: 'Delete all',
+};
+
+export function GroupActions({ group, iconOnly }: { group: Group; iconOnly?: boolean }): JSX.Element {
+  const { ask } = useOperations();
+  const actions = group.from === 'pending' || group.from === 'running' ? (['cancel'] as const) : ACTIONS_FOR[group.from];
   return (
     <span class="buttons">
       {actions.map((action) => (
-        <ActionButton
+        <ChangeButton
           key={action}
-          request={{ action, queue, ids: [id] }}
-          subject={`${nameOf(command)} “${visible(id)}”`}
+          Icon={ACTIONS[action].Icon}
+          label={GROUP_LABELS[action]}
+          kind={ACTIONS[action].kind}
           iconOnly={iconOnly}
+          onClick={() => ask((end) => <GroupConfirmation action={action} group={group} onEnd={end} />)}
         />
       ))}
     </span>
   );
 }
 
-interface GroupProps {
-  readonly queue: string;
-  readonly state: CommandSummary['state'];
-  readonly name?: string;
-  readonly group?: string;
+export function describeTarget({ queue, tenant }: Target): string {
+  return tenant === undefined ? `“${queue}”` : `“${exact(tenant)}” in “${queue}”`;
 }
 
-/** Storage selects failed commands or unfinished ones, so the wording must not promise a single pending state. */
-export function GroupActions({ queue, state, name, group }: GroupProps): JSX.Element {
-  const from = state === 'failed' ? 'failed' : 'pending';
-  const named = name === undefined ? '' : ` ${nameOf({ name })}`;
-  const where = `in “${queue}”${group === undefined ? '' : ` with the error “${visible(group)}”`}`;
-  const wording = {
-    retry: ['Retry all', `Every failed${named} command ${where}`],
-    delete: ['Delete all', `Every failed${named} command ${where}`],
-    'run-now': ['Run all now', `Every delayed${named} command ${where}`],
-    cancel: ['Cancel all unfinished', `Every ready, running, delayed and blocked${named} command ${where}`],
-  } as const;
-  return (
-    <span class="buttons">
-      {actionsFor(state === 'running' ? 'ready' : state).map((action) => (
-        <ActionButton
-          key={action}
-          request={{ action, queue, from, name, group }}
-          label={wording[action][0]}
-          subject={wording[action][1]}
-        />
-      ))}
-    </span>
-  );
-}
-
-export function PauseButton({ status: { queue, paused } }: { status: QueueStatus }): JSX.Element | null {
-  const { readOnly, stale } = useMonitor();
-  const { notify } = useOperations();
-  const toggle = (): unknown =>
-    setPaused(queue, !paused)
-      .then(() => notify('good', `${paused ? 'Resumed' : 'Paused'} “${queue}”`))
-      .catch((error: Error) => notify('bad', error.message))
-      .finally(refresh);
-  if (readOnly) return null;
-  return <Button Icon={paused ? Play : Pause} label={paused ? 'Resume' : 'Pause'} disabled={stale} onClick={toggle} />;
+/** For a queue, or a tenant in it. A pause that a handler asked for can be ended here too. */
+export function PauseButton({ status }: { status: Target & { paused: boolean; pausedUntil: number | undefined } }): JSX.Element {
+  const { run } = useOperations();
+  const target = { queue: status.queue, tenant: status.tenant };
+  const paused = status.paused || status.pausedUntil !== undefined;
+  const toggle = async (): Promise<string> => {
+    await post('paused', { ...target, paused: !paused });
+    return `${paused ? 'Resumed' : 'Paused'} ${describeTarget(target)}`;
+  };
+  return <ChangeButton Icon={paused ? Play : Pause} label={paused ? 'Resume' : 'Pause'} onClick={() => run(target, toggle)} />;
 }

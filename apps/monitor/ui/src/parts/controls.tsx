@@ -12,21 +12,39 @@ interface ButtonProps {
   onClick(): void;
 }
 
-export function Button({ Icon, label, kind, ...rest }: ButtonProps): JSX.Element {
+/**
+ * A click changes what lies under the pointer: the next row moves up, Pause becomes Resume, or a dialog opens. So the
+ * second click of a double click does nothing, and neither does a key that is held down.
+ */
+function once(onClick: () => void): Pick<JSX.IntrinsicElements['button'], 'onClick' | 'onKeyDown'> {
+  return {
+    onClick: ({ detail }) => detail <= 1 && onClick(),
+    onKeyDown: (event) => event.repeat && event.key === 'Enter' && event.preventDefault(),
+  };
+}
+
+export function Button({ Icon, label, kind, disabled, onClick }: ButtonProps): JSX.Element {
   return (
-    <button type="button" class={`button ${kind ?? ''}`} {...rest}>
+    <button type="button" class={`button ${kind ?? ''}`} disabled={disabled} {...once(onClick)}>
       {Icon && <Icon size={14} />}
       {label}
     </button>
   );
 }
 
-export function IconButton({ Icon, label, kind, ...rest }: ButtonProps & { Icon: LucideIcon }): JSX.Element {
+export function IconButton({ Icon, label, kind, disabled, onClick }: ButtonProps & { Icon: LucideIcon }): JSX.Element {
   return (
-    <button type="button" class={`icon-button ${kind ?? ''}`} aria-label={label} title={label} {...rest}>
+    <button type="button" class={`icon-button ${kind ?? ''}`} aria-label={label} title={label} disabled={disabled} {...once(onClick)}>
       <Icon size={16} />
     </button>
   );
+}
+
+/** A button that changes something. A read-only dashboard has none, and none works on old figures. */
+export function ChangeButton({ iconOnly, ...button }: ButtonProps & { Icon: LucideIcon; iconOnly?: boolean }): JSX.Element | null {
+  const { readOnly, stale } = useMonitor();
+  const Control = iconOnly ? IconButton : Button;
+  return readOnly ? null : <Control {...button} disabled={stale} />;
 }
 
 export function Card({
@@ -63,7 +81,7 @@ export function When({ at }: { at: number | undefined }): JSX.Element {
 export function Meter({ value, of, tone = 'good' }: { value: number; of: number; tone?: string }): JSX.Element {
   return (
     <span class={`meter ${tone}`} aria-hidden="true">
-      <span style={{ width: `${Math.min(100, (100 * value) / of)}%` }} />
+      <span style={{ width: `${Math.min(100, (100 * value) / (of || 1))}%` }} />
     </span>
   );
 }
@@ -85,7 +103,7 @@ export function Modal({ kind, label, children, onClose }: ModalProps): JSX.Eleme
     return () => element.close();
   }, [kind]);
   return (
-    <dialog ref={dialog} class={kind} aria-label={label} onCancel={onClose}>
+    <dialog ref={dialog} class={kind} aria-label={label} onCancel={() => onClose()}>
       {children}
     </dialog>
   );

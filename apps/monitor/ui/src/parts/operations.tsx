@@ -1,58 +1,22 @@
-import type { CommandState, OperatorAction } from '@keelq/core';
-import { Ban, CircleAlert, CircleCheck, type LucideIcon, RotateCw, Trash2, Zap } from 'lucide-preact';
+// Every change that the page makes goes through here: one at a time, after a question where one is due, and with a
+// toast for its outcome.
+import { CircleAlert, CircleCheck } from 'lucide-preact';
 import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
-import type { ActionRequest } from '../../../src/http/wire.js';
-import { act } from '../api.js';
-import { plural } from '../format.js';
+import type { Outcome } from '../actions.js';
 import { refresh } from '../poll.js';
-import { Button, Modal } from './controls.js';
+import type { Route } from '../route.js';
 
 const TOAST_MS = { good: 4000, bad: 10_000 };
 
-interface Wording {
-  readonly verb: string;
-  readonly past: string;
-  readonly Icon: LucideIcon;
-  readonly effect: string;
-  /** Set on what cannot be undone. */
-  readonly kind?: 'danger';
-}
-
-export const ACTIONS: Record<OperatorAction, Wording> = {
-  retry: { verb: 'Retry', past: 'Retried', Icon: RotateCw, effect: 'They become ready, with their attempts reset.' },
-  'run-now': { verb: 'Run now', past: 'Brought forward', Icon: Zap, effect: 'They become ready at once.' },
-  cancel: {
-    verb: 'Cancel',
-    past: 'Cancelled',
-    Icon: Ban,
-    kind: 'danger',
-    effect: 'What waits is removed, and what runs is aborted. This cannot be undone.',
-  },
-  delete: { verb: 'Delete', past: 'Deleted', Icon: Trash2, kind: 'danger', effect: 'This cannot be undone.' },
-};
-
-export function actionsFor(state: CommandState): OperatorAction[] {
-  if (state === 'running') return ['cancel', 'delete'];
-  return state === 'failed' ? ['retry', 'delete'] : state === 'delayed' ? ['run-now', 'cancel'] : ['cancel'];
-}
-
-interface Operation {
-  readonly request: ActionRequest;
-  /** What it applies to, in words. */
-  readonly subject: string;
-  onDone?(): void;
-}
-
-interface Toast {
-  readonly tone: 'good' | 'bad';
-  readonly text: string;
-}
+/** A dialog calls `end` when it is done, with what to tell the operator, if anything. */
+type Dialog = (end: (outcome?: Outcome) => void) => JSX.Element;
 
 interface Operator {
-  /** Asks first, for a group or for what cannot be undone. */
-  start(operation: Operation): void;
-  notify(tone: Toast['tone'], text: string): void;
+  /** Makes a change at once, unless the same one is under way. */
+  run(key: unknown, change: () => Promise<Outcome | string>): void;
+  ask(dialog: Dialog): void;
+  notify(outcome: Outcome): void;
 }
 
 const OperatorContext = createContext<Operator | undefined>(undefined);
@@ -61,85 +25,51 @@ export function useOperations(): Operator {
   return useContext(OperatorContext) as Operator;
 }
 
-async function perform(
-  { request, onDone }: Operation,
-  signal: AbortSignal,
-  onStep?: (changed: number) => void,
-): Promise<Toast> {
-  let changed = 0;
-  const tally = (): string => `${ACTIONS[request.action].past} ${plural(changed, 'command')}`;
-  try {
-    await act(request, signal, (count) => {
-      changed = count;
-      onStep?.(count);
-    });
-    onDone?.();
-    return changed > 0
-      ? { tone: 'good', text: tally() }
-      : { tone: 'bad', text: 'Nothing changed: this applies to none of them now' };
-  } catch (error) {
-    const reason = signal.aborted ? 'Stopped' : (error as Error).message;
-    return { tone: 'bad', text: changed > 0 ? `${reason}. ${tally()} or more before that` : reason };
-  } finally {
-    refresh();
-  }
+/** Text stands for success. */
+export function toOutcome(change: Promise<Outcome | string>): Promise<Outcome> {
+  return change
+    .then(
+      (outcome): Outcome => (typeof outcome === 'string' ? { tone: 'good', text: outcome } : outcome),
+      (error: Error): Outcome => ({ tone: 'bad', text: error.message }),
+    )
+    .finally(refresh);
 }
 
-export function Operations({ children }: { children: ComponentChildren }): JSX.Element {
-  const [asked, setAsked] = useState<Operation>();
-  const [toast, setToast] = useState<Toast>();
-  const [operator] = useState<Operator>({
-    notify: (tone, text) => setToast({ tone, text }),
-    start(operation) {
-      if ('from' in operation.request || ACTIONS[operation.request.action].kind) setAsked(operation);
-      else void perform(operation, new AbortController().signal).then(setToast);
-    },
+export function Operations({ route, children }: { route: Route; children: ComponentChildren }): JSX.Element {
+  const [asked, setAsked] = useState<{ dialog: Dialog }>();
+  const [toast, setToast] = useState<Outcome>();
+  const [operator] = useState((): Operator => {
+    const underWay = new Set<string>();
+    return {
+      notify: setToast,
+      ask: (dialog) => setAsked({ dialog }),
+      run(key, change) {
+        const id = JSON.stringify(key);
+        if (underWay.has(id)) return;
+        underWay.add(id);
+        void toOutcome(change())
+          .then(setToast)
+          .finally(() => underWay.delete(id));
+      },
+    };
   });
-  const finish = (outcome?: Toast): void => {
-    setAsked(undefined);
-    setToast(outcome);
+  // A question is about the page that it was asked on.
+  useEffect(() => setAsked(undefined), [JSON.stringify(route)]);
+  const end = (outcome?: Outcome): void => {
+    setAsked((present) => (present === asked ? undefined : present));
+    if (outcome) setToast(outcome);
   };
   return (
     <OperatorContext.Provider value={operator}>
       {children}
-      {asked && <Confirmation operation={asked} onEnd={finish} />}
+      {asked?.dialog(end)}
       <Toaster toast={toast} />
     </OperatorContext.Provider>
   );
 }
 
-function Confirmation({ operation, onEnd }: { operation: Operation; onEnd(outcome?: Toast): void }): JSX.Element {
-  const { verb, past, effect, Icon, kind } = ACTIONS[operation.request.action];
-  const [changed, setChanged] = useState<number>();
-  const [stopper] = useState(() => new AbortController());
-  const busy = changed !== undefined;
-  const confirm = (): void => {
-    setChanged(0);
-    void perform(operation, stopper.signal, setChanged).then(onEnd);
-  };
-  const back = (): void => (busy ? stopper.abort() : onEnd());
-  return (
-    <Modal kind="confirm" label={verb} onClose={back}>
-      <h2>{verb}?</h2>
-      <p class="subject">{operation.subject}</p>
-      <p role="status">{busy ? `${past} ${plural(changed, 'command')} so far…` : effect}</p>
-      {busy && <progress aria-label="Progress" />}
-      <div class="buttons">
-        <Button label={busy ? 'Stop' : 'Go back'} onClick={back} />
-        <Button
-          Icon={Icon}
-          label={kind ? `Yes, ${verb.toLowerCase()}` : verb}
-          kind={kind ?? 'primary'}
-          disabled={busy}
-          onClick={confirm}
-        />
-      </div>
-    </Modal>
-  );
-}
-
 /** A popover, so that it shows above an open drawer. */
-function Toaster({ toast }: { toast: Toast | undefined }): JSX.Element {
+function Toaster({ toast }: { toast: Outcome | undefined }): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = box.current as HTMLDivElement;

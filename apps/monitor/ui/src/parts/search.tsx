@@ -7,7 +7,7 @@ import { useMonitor, workersOf } from '../monitor.js';
 import { commandHref, go, href } from '../route.js';
 import { useOperations } from './operations.js';
 
-/** Opens the command with an id, or else lists the commands with a name. */
+/** Opens the command with an id, or else lists the names that match. */
 export function Search(): JSX.Element {
   const { route, queues } = useMonitor();
   const { notify } = useOperations();
@@ -17,7 +17,7 @@ export function Search(): JSX.Element {
   // Before the paint, so that the key works as soon as the page shows.
   useLayoutEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || event.target === input.current) return;
+      if (event.key !== '/' || event.target instanceof HTMLInputElement && event.target.type !== 'checkbox') return;
       event.preventDefault();
       input.current?.select();
     };
@@ -25,16 +25,16 @@ export function Search(): JSX.Element {
     return () => removeEventListener('keydown', focusOnSlash);
   }, []);
 
-  const find = async (id: string): Promise<void> => {
-    const found = await get<SearchReply>('search', { q: id, queue: route.query.queue, state: route.query.state });
-    const queue = found.queues.find((name) => name === route.query.queue) ?? found.queues[0];
-    if (queue !== undefined) return go(commandHref(route, { id, queue }));
-    go(href('commands', { queue: route.query.queue, state: route.query.state, ...found.seen, name: found.name }));
+  const find = async (q: string): Promise<void> => {
+    const { queue, state } = route.query;
+    const { found } = await get<SearchReply>('search', { q });
+    const command = found.find((one) => one.queue === queue) ?? (found.length === 1 ? found[0] : undefined);
+    go(command ? commandHref(route, command) : href('commands', { q, queue, state }));
   };
   const submit = (event: Event): void => {
     event.preventDefault();
-    const typed = input.current?.value.trim();
-    if (typed) find(typed).catch((error: Error) => notify('bad', error.message));
+    const typed = input.current?.value;
+    if (typed?.trim()) find(typed).catch((error: Error) => notify({ tone: 'bad', text: error.message }));
   };
   return (
     <search class="search">

@@ -4,7 +4,7 @@ import logo from '../../logo.svg';
 import { savedToken, saveToken } from '../api.js';
 import { compact } from '../format.js';
 import { type Monitor, total, workersOf } from '../monitor.js';
-import { refresh } from '../poll.js';
+import { forgetAll } from '../poll.js';
 import { go, href, type Route } from '../route.js';
 import { toggleTheme, useDark } from '../theme.js';
 import { IconButton } from './controls.js';
@@ -57,17 +57,17 @@ export function Sidebar({
   );
 }
 
-export function Header({ page, route, monitor, offline }: ShellProps & { page: Page; offline: boolean }): JSX.Element {
+export function Header({ page, route, monitor, trouble }: ShellProps & { page: Page; trouble: string | undefined }): JSX.Element {
   const dark = useDark();
   const signOut = (): void => {
     saveToken(null);
-    refresh();
+    forgetAll();
   };
   return (
     <header class="header">
       <h1>{page.title}</h1>
-      <span class={`pill ${offline ? 'bad' : monitor ? 'good' : 'calm'}`}>
-        {offline ? 'Offline' : monitor ? 'Live' : 'Connecting'}
+      <span class={`pill ${trouble ? 'bad' : monitor ? 'good' : 'calm'}`}>
+        {trouble ?? (monitor ? 'Live' : 'Connecting')}
       </span>
       {monitor?.readOnly && (
         <span class="tag">
@@ -76,7 +76,7 @@ export function Header({ page, route, monitor, offline }: ShellProps & { page: P
       )}
       <div class="header-tools">
         {monitor && <Search />}
-        {monitor && monitor.queues.length > 1 && <QueuePicker route={route} monitor={monitor} />}
+        {monitor && (monitor.queues.length > 1 || monitor.scope.length === 0) && <QueuePicker route={route} monitor={monitor} />}
       </div>
       <div class="header-buttons">
         <IconButton
@@ -91,9 +91,9 @@ export function Header({ page, route, monitor, offline }: ShellProps & { page: P
 }
 
 function QueuePicker({ route, monitor }: { route: Route; monitor: Monitor }): JSX.Element {
-  const { queue = '', state, name } = route.query;
+  const { queue = '', state, name, tenant } = route.query;
   const names = new Set([...monitor.queues.map((status) => status.queue), ...(queue ? [queue] : [])]);
-  const choose = (chosen: string): void => go(href(route.page, { queue: chosen || undefined, state, name }));
+  const choose = (chosen: string): void => go(href(route.page, { queue: chosen || undefined, state, name, tenant }));
   return (
     <span class="select">
       <select aria-label="Queue" value={queue} onChange={(event) => choose(event.currentTarget.value)}>

@@ -1,6 +1,7 @@
 import { CircleAlert, DatabaseZap, type LucideIcon, Unplug } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import type { ApiError } from '../api.js';
+import type { Trouble } from '../poll.js';
 import { moment } from '../format.js';
 
 export function Empty({
@@ -61,16 +62,15 @@ export function outageTitle({ code, status }: ApiError): string {
   return code !== undefined && status === 503 ? 'Redis refused' : 'The monitor is not answering';
 }
 
-/** `since` is the time of the figures that are still on the page, if any. */
-export function Outage({ error, since }: { error: ApiError; since: number | undefined }): JSX.Element {
+export function Outage({ title, error, since, alone }: Trouble & { title: string; alone: boolean }): JSX.Element {
   return (
-    <div class={since === undefined ? 'outage alone bad' : 'outage bad'} role="alert">
+    <div class={alone ? 'outage alone bad' : 'outage bad'} role="alert">
       <span class="emblem">{error.code ? <DatabaseZap size={22} /> : <Unplug size={22} />}</span>
       <div>
-        <h2>{outageTitle(error)}</h2>
+        <h2>{title}</h2>
         <p class="reason">{error.message}</p>
         <p>
-          This page keeps trying, and recovers by itself.
+          {error.status === 0 ? `This page keeps trying ${location.host}. If the monitor has started again on another port, open the link that it printed.` : 'This page keeps trying, and recovers by itself.'}
           {since !== undefined && ` The figures below are from ${moment(since)}.`}
         </p>
       </div>
