@@ -65,16 +65,16 @@ export class StorageError extends KeelqError {
   declare readonly code: StorageErrorCode;
   readonly outcome: WriteOutcome;
   /** For a write with an unknown outcome: what `CommandWriter.confirm` takes to find out. */
-  readonly receipt: string | undefined;
+  readonly writeToken: string | undefined;
 
   constructor(
     code: StorageErrorCode,
     message: string,
-    options: ErrorOptions & { outcome?: WriteOutcome; receipt?: string } = {},
+    options: ErrorOptions & { outcome?: WriteOutcome; writeToken?: string } = {},
   ) {
     super(code, message, options);
     this.outcome = options.outcome ?? 'not-stored';
-    this.receipt = options.receipt;
+    this.writeToken = options.writeToken;
   }
 }
 
@@ -126,14 +126,24 @@ export class PermanentError extends KeelqError {
   }
 }
 
+export interface RetryLaterOptions extends ErrorOptions {
+  /** Also holds back the command's tenant, or its whole queue, for the delay. Without a tenant, `'tenant'` does not. */
+  readonly pause?: 'tenant' | 'queue';
+}
+
 /** Thrown by a handler, puts its command back for `delayMs` without using an attempt. */
 export class RetryLaterError extends KeelqError {
   override name = 'RetryLaterError';
   readonly delayMs: number;
+  readonly pause: RetryLaterOptions['pause'];
 
-  constructor(delayMs: number, options?: ErrorOptions) {
+  constructor(delayMs: number, { pause, ...options }: RetryLaterOptions = {}) {
     super('KEELQ_RETRY_LATER', `The handler asked to run again in ${delayMs} ms`, options);
+    if (pause !== undefined && pause !== 'tenant' && pause !== 'queue') {
+      throw new KeelqError('KEELQ_INVALID_OPTION', `pause must be 'tenant' or 'queue', but is ${String(pause)}`);
+    }
     this.delayMs = delayMs;
+    this.pause = pause;
   }
 }
 

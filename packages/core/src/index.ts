@@ -11,9 +11,9 @@ export {
   type CommandPolicy,
   defineCommand,
 } from './command/definition.js';
-export { type Handler, type HandlerContext, handle } from './command/handler.js';
+export { type Handler, type HandlerContext, type HandlerOptions, handle } from './command/handler.js';
 export type { ListEntry } from './dispatch/many.js';
-export type { DispatchOptions, Receipt, Route } from './dispatch/outgoing.js';
+export type { DispatchOptions, Receipt, Route } from './dispatch/options.js';
 export {
   CorruptCommandError,
   DispatchError,
@@ -36,7 +36,11 @@ export {
   type CommandPage,
   type CommandState,
   type CommandSummary,
+  type Expectation,
   type FailureGroup,
+  type FindOptions,
+  type TenantOverview,
+  type TenantStatus,
   type HistoryPoint,
   type Inspector,
   type ListQuery,
@@ -44,10 +48,16 @@ export {
   type OperatorAction,
   type QueueStatus,
 } from './storage/inspector.js';
-export type { CommandRepository, Fallback, Metadata, QueueRepository, StoredCommand } from './storage/repository.js';
+export type { CommandRepository, Fallback, Metadata, StoredCommand } from './storage/five-methods.js';
+export type { QueueRepository } from './storage/repository.js';
 export { deserializeCommand, serializeCommand } from './storage/stored-command.js';
-export type { StoredError } from './storage/stored-error.js';
-export type { QueueLimits, ScheduleInfo, WorkerInfo } from './storage/work.js';
+export type { StoredCause, StoredError } from './storage/stored-error.js';
+export type { AttemptRecord, LogLine, ScheduleInfo, WorkerInfo } from './storage/work.js';
+export type { Limits, QueueLimits } from './storage/queue-limits.js';
+export type { Debounce } from './storage/five-methods.js';
+export type { QueueEvent } from './storage/results.js';
+export type { Retention } from './storage/retention.js';
+export type { NameActivity } from './storage/tally.js';
 export { invokeHandler } from './worker/invoke.js';
 export type { WorkerOptions } from './worker/options.js';
 export { type RunPendingOptions, runPending } from './worker/run-pending.js';

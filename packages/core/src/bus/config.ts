@@ -1,18 +1,14 @@
 import type { Handler } from '../command/handler.js';
 import type { ExecuteHook } from '../command/run.js';
-import type { Receipt } from '../dispatch/outgoing.js';
+import type { Receipt } from '../dispatch/options.js';
+import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 import { checkInteger, checkKnown, checkTypes, invalidOption, LIMITS, misuse } from '../limits.js';
-import {
-  type CommandRepository,
-  type Fallback,
-  type FallbackTarget,
-  isRepository,
-  toFallbackChain,
-} from '../storage/repository.js';
+import { type CommandRepository, type Fallback, type FallbackTarget, isRepository, toFallbackChain } from '../storage/five-methods.js';
 import { type EventListener, guardListener } from './events.js';
 import type { DispatchContext, Hook, Middleware } from './middleware.js';
 
-export interface BusOptions {
+/** `keepCompleted` and `keepFailed` are the defaults for definitions that give none. */
+export interface BusOptions extends KeepOptions {
   readonly repository: CommandRepository;
   /** One per name. A producer needs none. */
   readonly handlers?: readonly Handler[];
@@ -27,7 +23,7 @@ export interface BusOptions {
 }
 
 /** A bus's options, checked and in the form that dispatching and workers use. */
-export interface BusConfig {
+export interface BusConfig extends KeepOptions {
   readonly repository: CommandRepository;
   readonly handlers: ReadonlyMap<string, Handler>;
   readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
@@ -39,7 +35,7 @@ export interface BusConfig {
   readonly maxWaiting: number;
 }
 
-const OPTIONS = ['repository', 'handlers', 'middleware', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting'];
+const OPTIONS = ['repository', 'handlers', 'middleware', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting', 'keepCompleted', 'keepFailed'];
 
 export function toBusConfig(options: BusOptions): BusConfig {
   if (isRepository(options)) throw misuse('Pass the repository as createCommandBus({ repository })');
@@ -59,6 +55,7 @@ export function toBusConfig(options: BusOptions): BusConfig {
     emit: onEvent && guardListener(onEvent),
     maxPayloadBytes: checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28),
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),
+    ...checkKeepOptions(options),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Route } from '../dispatch/outgoing.js';
+import type { Route } from '../dispatch/options.js';
 import { messageOf } from '../errors.js';
 
 interface CommandEvent {

@@ -1,6 +1,6 @@
 import type { Handler } from '../command/handler.js';
 import { ABANDON_AFTER_MS, callHandler, Run, timeoutError } from '../command/run.js';
-import type { Metadata } from '../storage/repository.js';
+import type { Metadata } from '../storage/five-methods.js';
 import type { BusConfig } from './config.js';
 
 interface InlineCommand {
@@ -15,6 +15,7 @@ export async function runInline(bus: BusConfig, handler: Handler, command: Inlin
   const { name, queue, timeoutMs } = handler.policy;
   const run = new Run(command.id, name, queue);
   run.inline = true;
+  run.createdAt = Date.now();
   if (command.metadata) run.metadata = command.metadata;
   const startedAt = performance.now();
   const facts = { id: run.id, name, queue, attempt: 1, inline: true };

@@ -1,8 +1,8 @@
 import type { HandlerContext } from '../command/handler.js';
-import type { Receipt } from '../dispatch/outgoing.js';
+import type { Receipt } from '../dispatch/options.js';
 import type { KeelqError } from '../errors.js';
 import { misuse } from '../limits.js';
-import type { Metadata } from '../storage/repository.js';
+import type { Metadata } from '../storage/five-methods.js';
 
 export interface DispatchContext {
   readonly id: string;

@@ -9,8 +9,9 @@ import {
   LIMITS,
   misuse,
 } from '../limits.js';
-import { type Fallback, type FallbackTarget, toFallbackChain } from '../storage/repository.js';
+import { type Fallback, type FallbackTarget, toFallbackChain } from '../storage/five-methods.js';
 import { type Backoff, type BackoffFunction, toBackoffFunction } from './backoff.js';
+import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 
 declare const OUTPUT: unique symbol;
 declare const RESULT: unique symbol;
@@ -24,7 +25,7 @@ export interface Command<Payload = unknown, Result = unknown> {
   readonly [RESULT]?: Result;
 }
 
-export interface CommandOptions {
+export interface CommandOptions extends KeepOptions {
   /** Default `'default'`. */
   readonly queue?: string;
   /** Includes the first run. Default 3. */
@@ -38,7 +39,7 @@ export interface CommandOptions {
 }
 
 /** A definition's settings, with the defaults filled in. */
-export interface CommandPolicy {
+export interface CommandPolicy extends KeepOptions {
   readonly name: string;
   readonly queue: string;
   readonly schema: StandardSchemaV1 | undefined;
@@ -59,7 +60,7 @@ export interface CommandDefinition<Input = unknown, Output = Input, Result = unk
 }
 
 const POLICY = Symbol.for('keelq.policy');
-const OPTIONS = ['schema', 'queue', 'maxAttempts', 'backoff', 'timeoutMs', 'fallback'];
+const OPTIONS = ['schema', 'queue', 'maxAttempts', 'backoff', 'timeoutMs', 'fallback', 'keepCompleted', 'keepFailed'];
 
 /** Defines a command whose payload is checked by a Standard Schema, at dispatch and again before it runs. */
 export function defineCommand<Schema extends StandardSchemaV1>(
@@ -106,5 +107,6 @@ export function toPolicy(name: string, options: CommandOptions & { schema?: Stan
     backoff: toBackoffFunction(options.backoff),
     timeoutMs: checkInteger('timeoutMs', timeoutMs, 1, LIMITS.timerMs),
     fallback: toFallbackChain(options.fallback),
+    ...checkKeepOptions(options),
   };
 }

@@ -1,5 +1,6 @@
-import { invalidOption, misuse } from '../limits.js';
-import type { Metadata } from '../storage/repository.js';
+import type { Steps } from '../steps/steps.js';
+import { checkKnown, checkTypes, invalidOption, misuse } from '../limits.js';
+import type { Metadata } from '../storage/five-methods.js';
 import type { CommandDefinition, CommandPolicy } from './definition.js';
 
 export interface HandlerContext {
@@ -18,9 +19,26 @@ export interface HandlerContext {
   readonly signal: AbortSignal;
   /** Reports how far the work has come, for the inspector to show. Any value up to 64 KiB. */
   readonly progress: (value: unknown) => void;
+  /** Keeps a line with the command, formatted as by `console.log`. The last 100 are kept, of 1,000 characters each. */
+  readonly log: (...values: unknown[]) => void;
+  /** When storage took the command, in milliseconds since the epoch. */
+  readonly createdAt: number;
+  readonly tenant: string | undefined;
+  /** For a command that a schedule dispatched, the time of its tick in milliseconds since the epoch. */
+  readonly tickAt: number | undefined;
+  /** Durable steps, whose values outlast a retry, a crash or a deploy. */
+  readonly step: Steps;
 }
 
-export interface Handler {
+export interface HandlerOptions<Payload = unknown> {
+  /**
+   * Runs at least once after the command has failed for good, also by a timeout or by crashing its workers. It has
+   * 30 seconds. What it throws is stored with the command.
+   */
+  readonly onFailed?: (payload: Payload, error: unknown, context: HandlerContext) => unknown;
+}
+
+export interface Handler extends HandlerOptions {
   readonly policy: CommandPolicy;
   readonly run: (payload: unknown, context: HandlerContext) => unknown;
   /** For a batch handler, the most commands in one call. */
@@ -31,11 +49,18 @@ export interface Handler {
 export function handle<Input, Output, Result>(
   definition: CommandDefinition<Input, Output, Result>,
   run: (payload: Output, context: HandlerContext) => NoInfer<Result> | PromiseLike<NoInfer<Result>>,
-  ...misplaced: never[]
+  options: HandlerOptions<Output> = {},
 ): Handler {
   checkBinding(definition, run);
-  if (misplaced.length > 0) throw misuse('handle takes no options. They go to defineCommand or startWorker');
-  return { policy: definition.policy, run: run as Handler['run'] };
+  return { policy: definition.policy, run: run as Handler['run'], ...checkHandlerOptions(options) };
+}
+
+export function checkHandlerOptions(options: HandlerOptions<never>): HandlerOptions {
+  const misplaced = Object.keys(options ?? {}).find((key) => key !== 'onFailed');
+  if (misplaced) throw misuse(`A handler has no option "${misplaced}", only onFailed. The others go to defineCommand or startWorker`);
+  checkKnown('A handler', options, ['onFailed']);
+  checkTypes('function', { onFailed: options.onFailed });
+  return options as HandlerOptions;
 }
 
 export function checkBinding(definition: { policy?: CommandPolicy } | undefined, run: unknown): void {

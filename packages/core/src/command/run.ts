@@ -1,6 +1,7 @@
 import { type ExecuteContext, type Hook, runHooks } from '../bus/middleware.js';
+import type { Steps } from '../steps/steps.js';
 import { hasCode, KeelqError, messageOf, PermanentError } from '../errors.js';
-import type { Metadata } from '../storage/repository.js';
+import type { Metadata } from '../storage/five-methods.js';
 import type { Handler, HandlerContext } from './handler.js';
 import { isPromise, validate } from './validation.js';
 
@@ -15,6 +16,9 @@ export class Run implements ExecuteContext {
   attempt = 1;
   maxAttempts = 1;
   inline = false;
+  createdAt = 0;
+  tenant: string | undefined;
+  tickAt: number | undefined;
   payload: unknown;
   abortReason: KeelqError | undefined;
   /** Hears of an abort without making a signal, or counting as having read it. */
@@ -55,8 +59,18 @@ export class Run implements ExecuteContext {
     return (value) => this.reportProgress(value);
   }
 
+  get log(): HandlerContext['log'] {
+    return (...values) => this.reportLog(values);
+  }
+
+  get step(): Steps {
+    throw new PermanentError(`"${this.name}" runs inline, where nothing is stored, so it cannot use steps`);
+  }
+
   /** Nobody watches an inline run. */
   protected reportProgress(_value: unknown): void {}
+
+  protected reportLog(_values: unknown[]): void {}
 
   abort(reason: KeelqError): void {
     this.abortReason ??= reason;

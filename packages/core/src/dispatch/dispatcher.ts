@@ -7,7 +7,8 @@ import { storeIn } from '../relay/parking.js';
 import { isQueueRepository, requireQueueRepository } from '../storage/repository.js';
 import { encodeMetadata } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
-import type { Outgoing, Receipt } from './outgoing.js';
+import type { Receipt } from './options.js';
+import type { Outgoing } from './outgoing.js';
 import { WriteBatcher } from './write-batcher.js';
 
 /** Calls `store` when it is the command's turn. */

@@ -3,38 +3,12 @@ import { encodePayload } from '../codec/payload.js';
 import { type Command, type CommandPolicy, policyOf, toPolicy } from '../command/definition.js';
 import { isPromise, validate } from '../command/validation.js';
 import { generateId } from '../id.js';
-import { checkId, checkKnown, invalidOption, misuse } from '../limits.js';
-import { type Fallback, type FallbackTarget, toFallbackChain } from '../storage/repository.js';
+import { checkId, checkKnown, checkQueue, invalidOption, misuse } from '../limits.js';
+import { type FallbackTarget, toFallbackChain } from '../storage/five-methods.js';
+import type { DispatchOptions } from './options.js';
+import { resolveKeep } from '../storage/retention.js';
 import { setRouting } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
-
-export interface DispatchOptions {
-  /** While a command with this id is pending or failed in the queue, another is a duplicate. Default: generated. */
-  readonly id?: string;
-  /** Keeps refusing `id` for this long from now, even after the command has finished. */
-  readonly dedupeMs?: number;
-  readonly delayMs?: number;
-  /** A date or milliseconds since the epoch, compared with the server's clock. */
-  readonly runAt?: Date | number;
-  /** Higher runs first. Default 0. */
-  readonly priority?: number;
-  /** Commands with the same key run one at a time, in dispatch order. */
-  readonly orderingKey?: string;
-  /** Overrides the definition's and the bus's. */
-  readonly fallback?: Fallback;
-}
-
-/** Where a dispatch went: to the queue, to a fallback repository, or straight to its handler. */
-export type Route = 'queue' | 'database' | 'inline';
-
-export interface Receipt {
-  readonly id: string;
-  /** True when the id was already taken, and nothing was stored. */
-  readonly duplicate: boolean;
-  readonly route: Route;
-  /** Set when the command ran inline although the queue may hold a copy. A worker may get that copy first. */
-  readonly uncertain?: true;
-}
 
 /** A validated command, ready to store. */
 export interface Outgoing {
@@ -44,7 +18,7 @@ export interface Outgoing {
   readonly fallback: readonly FallbackTarget[];
 }
 
-const OPTIONS = ['id', 'dedupeMs', 'delayMs', 'runAt', 'priority', 'orderingKey', 'fallback'];
+const OPTIONS = ['id', 'dedupeMs', 'delayMs', 'runAt', 'priority', 'orderingKey', 'tenant', 'debounce', 'queue', 'maxAttempts', 'fallback'];
 
 /** A command written by hand is held to the definition of its handler, if the bus has one. */
 export function resolvePolicy(bus: BusConfig, command: Command): CommandPolicy {
@@ -73,7 +47,8 @@ function encode(bus: BusConfig, policy: CommandPolicy, input: unknown, options: 
     id: idGiven ? checkId('id', options.id) : generateId(),
     idGiven,
     name: policy.name,
-    queue: policy.queue,
+    queue: options?.queue === undefined ? policy.queue : checkQueue(options.queue),
+    keep: resolveKeep(policy, bus),
     payload: encodePayload(input, policy.name, bus.maxPayloadBytes),
   };
   if (options !== undefined) applyOptions(command, options);
@@ -88,6 +63,9 @@ function applyOptions(command: NewCommand, options: DispatchOptions): void {
   }
   if (dedupeMs !== undefined && !command.idGiven) {
     throw misuse('dedupeMs needs an id, which is what it refuses');
+  }
+  if (options.debounce !== undefined && (command.idGiven || (runAt ?? delayMs) !== undefined)) {
+    throw misuse('debounce decides which command runs and when, so it does not go with id, delayMs or runAt');
   }
   if (runAt instanceof Date ? Number.isNaN(runAt.getTime()) : typeof (runAt ?? 0) !== 'number') {
     throw invalidOption('runAt', 'a valid date or milliseconds since the epoch', runAt);

@@ -1,10 +1,9 @@
 import { DispatchError, StorageError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { CommandWriter, NewCommand } from '../storage/writer.js';
-import type { Receipt } from './outgoing.js';
+import type { Receipt } from './options.js';
 
 const MAX_WRITES_IN_FLIGHT = 8;
-const MIN_TO_HALVE = 32;
 export const MAX_WAITING_BYTES = 512 * 1024 * 1024;
 
 /** Where to find out whether a command with an unknown outcome was stored. */
@@ -38,8 +37,6 @@ interface Line {
   readonly batches: Batch[];
   inFlight: number;
   orderedInFlight: boolean;
-  /** Whether a write with many callers has been answered since the last flush. */
-  answered: boolean;
 }
 
 export function sizeOf({ id, payload, metadata }: NewCommand): number {
@@ -47,8 +44,10 @@ export function sizeOf({ id, payload, metadata }: NewCommand): number {
 }
 
 /** Features cost storage more, so fewer such commands go in one batch. */
-function weightOf({ idGiven, orderingKey, delayMs, runAt }: NewCommand): number {
-  return 1 + (idGiven ? 0.5 : 0) + (orderingKey === undefined ? 0 : 1) + ((delayMs ?? runAt) === undefined ? 0 : 1);
+function weightOf({ idGiven, orderingKey, tenant, delayMs, runAt, debounce, tick }: NewCommand): number {
+  const keyed = (orderingKey ?? tenant) === undefined ? 0 : 1;
+  const delayed = (delayMs ?? runAt) === undefined ? 0 : 1;
+  return 1 + (idGiven ? 0.5 : 0) + keyed + delayed + ((debounce ?? tick) === undefined ? 0 : 2);
 }
 
 /** Gathers the dispatches of one tick into bounded batches, and writes each queue's in order. */
@@ -86,7 +85,7 @@ export class WriteBatcher {
     const { queue } = entry.command;
     let line = this.#lines.get(queue);
     if (!line) {
-      line = { queue, batches: [], inFlight: 0, orderedInFlight: false, answered: false };
+      line = { queue, batches: [], inFlight: 0, orderedInFlight: false };
       this.#lines.set(queue, line);
     }
     const bytes = sizeOf(entry.command);
@@ -102,11 +101,7 @@ export class WriteBatcher {
 
   readonly #flush = (): void => {
     this.#flushDue = false;
-    for (const line of this.#lines.values()) {
-      if (line.answered && line.inFlight === 0) halve(line.batches);
-      line.answered = false;
-      this.#advance(line);
-    }
+    for (const line of this.#lines.values()) this.#advance(line);
   };
 
   /**
@@ -126,13 +121,16 @@ export class WriteBatcher {
     line.inFlight += 1;
     line.orderedInFlight ||= batch.ordered;
     try {
-      const duplicates = await this.#writer.write(line.queue, entries.map(commandOf));
-      let seen = 0;
-      entries.forEach(({ command, resolve }, position) => {
-        const duplicate = seen < duplicates.length && duplicates[seen] === position;
-        if (duplicate) seen += 1;
-        resolve({ id: command.id, duplicate, route: 'queue' });
-      });
+      const write = await this.#writer.write(line.queue, entries.map(commandOf));
+      // A promise keeps its first value, so the receipts that have something to say go first.
+      const answer = (position: number, facts: Partial<Receipt>): void => {
+        const { command, resolve } = entries[position] as Entry;
+        resolve({ id: command.id, duplicate: false, route: 'queue', ...facts });
+      };
+      for (const position of write.duplicates) answer(position, { duplicate: true });
+      for (const position of write.replaced) answer(position, { replacedFailed: true });
+      for (const [position, id] of write.debounced) answer(position, { id, debounced: true });
+      for (const { command, resolve } of entries) resolve({ id: command.id, duplicate: false, route: 'queue' });
       this.#forget(batch);
     } catch (error) {
       this.#fail(batch, error, true);
@@ -140,13 +138,12 @@ export class WriteBatcher {
       for (const unsent of line.batches.splice(0)) this.#fail(unsent, error, false);
     }
     line.inFlight -= 1;
-    line.answered = entries.length >= MIN_TO_HALVE;
     if (batch.ordered) line.orderedInFlight = false;
     this.#advance(line);
   }
 
   #fail(batch: Batch, cause: unknown, sent: boolean): void {
-    const { outcome = 'unknown', receipt } = Object(cause) as Partial<StorageError>;
+    const { outcome = 'unknown', writeToken: receipt } = Object(cause) as Partial<StorageError>;
     batch.entries.forEach(({ command, reject }, position) => {
       const error = new DispatchError(command, sent ? outcome : 'not-stored', cause);
       if (sent && receipt !== undefined) doubts.set(error, { receipt, position });
@@ -161,19 +158,6 @@ export class WriteBatcher {
   }
 }
 
-/**
- * Callers that all wait for one write and then all dispatch again would keep Node and storage working in turns.
- * As two groups, they keep both busy.
- */
-function halve(batches: Batch[]): void {
-  const [batch] = batches;
-  if (!batch || batches.length > 1 || batch.ordered || batch.entries.length < MIN_TO_HALVE) return;
-  const second = emptyBatch();
-  for (const entry of batch.entries.splice(batch.entries.length >> 1)) include(second, entry, sizeOf(entry.command));
-  batch.bytes -= second.bytes;
-  batches.push(second);
-}
-
 function emptyBatch(): Batch {
   return { entries: [], bytes: 0, weight: 0, ordered: false };
 }
@@ -182,7 +166,7 @@ function include(batch: Batch, entry: Entry, bytes: number): void {
   batch.entries.push(entry);
   batch.bytes += bytes;
   batch.weight += weightOf(entry.command);
-  batch.ordered ||= entry.command.orderingKey !== undefined;
+  batch.ordered ||= (entry.command.orderingKey ?? entry.command.debounce) !== undefined;
 }
 
 function commandOf(entry: Entry): NewCommand {

@@ -9,7 +9,7 @@ import {
   type QueueStatus,
   withoutHandler,
 } from '../storage/inspector.js';
-import type { Metadata } from '../storage/repository.js';
+import type { Metadata } from '../storage/five-methods.js';
 import type { Entry } from './backlog.js';
 import { list, select, summaryOf } from './listing.js';
 import { ACTIONS } from './overrides.js';

@@ -1,5 +1,6 @@
 import { checkKnown, checkNumber, invalidOption, LIMITS } from '../limits.js';
-import type { QueueRepository, StoredCommand } from '../storage/repository.js';
+import type { StoredCommand } from '../storage/five-methods.js';
+import type { QueueRepository } from '../storage/repository.js';
 import { toNewCommand, toStoredCommand } from '../storage/stored-command.js';
 import { toOperatorError } from '../storage/stored-error.js';
 import type { Entry } from './backlog.js';

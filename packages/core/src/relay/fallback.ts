@@ -3,7 +3,7 @@ import { runInline } from '../bus/inline.js';
 import { decodePayload } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import { validate } from '../command/validation.js';
-import type { Receipt } from '../dispatch/outgoing.js';
+import type { Receipt } from '../dispatch/options.js';
 import {
   doubtOf,
   MAX_WAITING_BYTES,
@@ -13,7 +13,7 @@ import {
 } from '../dispatch/write-batcher.js';
 import { DispatchError, messageOf, StorageError, type WriteOutcome } from '../errors.js';
 import { misuse } from '../limits.js';
-import type { CommandRepository, FallbackTarget, Metadata } from '../storage/repository.js';
+import type { CommandRepository, FallbackTarget, Metadata } from '../storage/five-methods.js';
 import type { CommandWriter, NewCommand } from '../storage/writer.js';
 import { park, stamp } from './parking.js';
 import { Recovery } from './recovery.js';

@@ -1,6 +1,6 @@
 import type { UnconfirmedWrite } from '../dispatch/write-batcher.js';
 import { generateId } from '../id.js';
-import type { CommandRepository, StoredCommand } from '../storage/repository.js';
+import type { CommandRepository, StoredCommand } from '../storage/five-methods.js';
 import { toNewCommand, toStoredCommand } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
 

@@ -3,7 +3,7 @@ import { warn } from '../bus/events.js';
 import type { UnconfirmedWrite } from '../dispatch/write-batcher.js';
 import { hasCode, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import type { CommandRepository } from '../storage/repository.js';
+import type { CommandRepository } from '../storage/five-methods.js';
 import type { CommandWriter, NewCommand } from '../storage/writer.js';
 import { Gate } from './gate.js';
 import { stamp } from './parking.js';

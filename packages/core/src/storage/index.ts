@@ -18,34 +18,19 @@ export {
 } from '../limits.js';
 export { parkingMethodsOf } from '../relay/replay.js';
 export {
-  checkAction,
-  checkState,
-  FAILURE_GROUPS_LISTED,
-  HISTORY,
-  pageSize,
-  UNHANDLED_LISTED_MS,
-  withoutHandler,
+  ACTIVITY, checkAction, checkState, FAILURE_GROUPS_LISTED, HISTORY, pageSize, TENANTS_LISTED, withoutHandler,
 } from './inspector.js';
 export {
-  type CollectRequest,
-  type CommandResult,
-  EARLIER_RESULT_KEPT_MS,
-  type Fate,
-  type ResultSource,
-} from './results.js';
+  type ChildEntry, type GroupEntry, type JournalChange, type JournalPage, type JournalStore, NOTIFICATIONS_KEPT, SPAWN_COUNT, type Spawn,
+} from './journal.js';
+export { checkLimits, checkQueueLimits } from './queue-limits.js';
+export { EVENTS_KEPT, type Ending, type EventFeed, type ResultSource, type Watch } from './results.js';
+export type { Keep } from './retention.js';
+export { DUE_HELD_MS, type ScheduleChange, type ScheduleStore, type StoredSchedule, type Tick } from './schedules.js';
+export { summarize, type Tally } from './tally.js';
 export { toNewCommand, toStoredCommand } from './stored-command.js';
 export { fromStoredError, toOperatorError, toStoredError } from './stored-error.js';
 export {
-  type ClaimedCommand,
-  CRASHES,
-  EXCHANGE_SLOTS,
-  type ExchangeReply,
-  type ExchangeRequest,
-  RECLAIM_AFTER_MS,
-  type SessionOptions,
-  type Settlement,
-  type Tally,
-  type WorkSession,
-  type WorkSource,
+  type ClaimedCommand, DETAILS, type ExchangeReply, type ExchangeRequest, type Handoff, type SessionOptions, type Settlement, SUSPECT_CRASHES, type WorkSession, type WorkSource,
 } from './work.js';
-export type { CommandWriter, Fence, NewCommand, ReplyAddress, Write } from './writer.js';
+export type { CommandWriter, NewCommand, RelayTarget, Write } from './writer.js';

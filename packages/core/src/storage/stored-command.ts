@@ -1,7 +1,7 @@
 import { decodePayload, encodePayload } from '../codec/payload.js';
 import { CorruptCommandError } from '../errors.js';
-import { checkId, checkInteger, checkName, checkNumber, checkQueue, DEFAULT_QUEUE, LIMITS } from '../limits.js';
-import type { Metadata, StoredCommand } from './repository.js';
+import { checkId, checkInteger, checkKnown, checkName, checkNumber, checkQueue, DEFAULT_QUEUE, LIMITS } from '../limits.js';
+import type { Debounce, Metadata, StoredCommand } from './five-methods.js';
 import type { NewCommand } from './writer.js';
 
 /** A command and all its fields as text, for a repository of your own. */
@@ -28,18 +28,15 @@ export function encodeMetadata(metadata: Metadata | undefined, name: string): st
   return encodePayload(metadata, name, LIMITS.metadataBytes, 'metadata');
 }
 
-interface RoutingOptions {
-  readonly priority?: number;
-  readonly orderingKey?: string;
-  readonly delayMs?: number;
-  readonly runAt?: number;
-  readonly dedupeMs?: number;
-}
+type RoutingOptions = Pick<
+  NewCommand,
+  'priority' | 'orderingKey' | 'tenant' | 'delayMs' | 'runAt' | 'dedupeMs' | 'debounce' | 'maxAttempts'
+>;
 
 /** Checks the options that decide when a command runs, and sets on it those that have an effect. */
 export function setRouting(
   command: NewCommand,
-  { priority, orderingKey, delayMs, runAt, dedupeMs }: RoutingOptions,
+  { priority, orderingKey, tenant, delayMs, runAt, dedupeMs, debounce, maxAttempts }: RoutingOptions,
 ): void {
   const { priority: most, delayMs: longest } = LIMITS;
   if (priority !== undefined) command.priority = checkInteger('priority', priority, -most, most) || undefined;
@@ -47,6 +44,18 @@ export function setRouting(
   if (delayMs !== undefined) command.delayMs = Math.ceil(checkNumber('delayMs', delayMs, 0, longest)) || undefined;
   if (runAt !== undefined) command.runAt = Math.ceil(checkNumber('runAt', runAt, 0, Date.now() + longest));
   if (dedupeMs !== undefined) command.dedupeMs = Math.ceil(checkNumber('dedupeMs', dedupeMs, 0, longest)) || undefined;
+  if (tenant !== undefined) command.tenant = checkName('tenant', tenant);
+  if (debounce !== undefined) command.debounce = checkDebounce(debounce);
+  if (maxAttempts !== undefined) command.maxAttempts = checkInteger('maxAttempts', maxAttempts, 1);
+}
+
+function checkDebounce(debounce: Debounce): Debounce {
+  checkKnown('debounce', debounce, ['key', 'waitMs', 'maxWaitMs']);
+  const key = checkId('debounce.key', debounce.key);
+  const waitMs = Math.ceil(checkNumber('debounce.waitMs', debounce.waitMs, 0, LIMITS.delayMs));
+  if (debounce.maxWaitMs === undefined) return { key, waitMs };
+  const maxWaitMs = checkNumber('debounce.maxWaitMs', debounce.maxWaitMs, debounce.waitMs, LIMITS.delayMs);
+  return { key, waitMs, maxWaitMs: Math.ceil(maxWaitMs) };
 }
 
 /** Checks and encodes what `CommandRepository.store` was given. */
@@ -59,15 +68,19 @@ export function toNewCommand(id: string, stored: StoredCommand, maxBytes: number
     queue: checkQueue(stored.queue ?? DEFAULT_QUEUE),
     payload: encodePayload(stored.payload, name, maxBytes),
     metadata: encodeMetadata(stored.metadata, name),
+    keep: stored.keep,
     parking: stored.parking,
   };
   setRouting(command, stored);
   return command;
 }
 
+/** The fields that a stored command has just as they are in a new one. */
+const PLAIN_FIELDS = ['orderingKey', 'tenant', 'runAt', 'dedupeMs', 'debounce', 'maxAttempts', 'keep', 'parking'] as const;
+
 export type EncodedCommand = Pick<
   NewCommand,
-  'id' | 'name' | 'queue' | 'payload' | 'metadata' | 'priority' | 'orderingKey' | 'runAt' | 'dedupeMs' | 'parking'
+  'id' | 'name' | 'queue' | 'payload' | 'metadata' | 'priority' | (typeof PLAIN_FIELDS)[number]
 >;
 
 /** The reverse of `toNewCommand`. Fields at their defaults are left out. */
@@ -79,11 +92,8 @@ export function toStoredCommand(command: EncodedCommand): StoredCommand {
     };
     if (command.queue !== DEFAULT_QUEUE) stored.queue = command.queue;
     if (command.priority) stored.priority = command.priority;
-    if (command.orderingKey !== undefined) stored.orderingKey = command.orderingKey;
-    if (command.runAt !== undefined) stored.runAt = command.runAt;
-    if (command.dedupeMs !== undefined) stored.dedupeMs = command.dedupeMs;
     if (command.metadata !== undefined) stored.metadata = decodePayload(command.metadata) as Metadata;
-    if (command.parking !== undefined) stored.parking = command.parking;
+    for (const field of PLAIN_FIELDS) if (command[field] !== undefined) Object.assign(stored, { [field]: command[field] });
     return stored;
   } catch (cause) {
     throw new CorruptCommandError(command.id, cause);

@@ -2,7 +2,7 @@ import { AssertionError } from 'node:assert';
 import { inspect, isDeepStrictEqual } from 'node:util';
 import type { Command, CommandDefinition } from '../command/definition.js';
 import { checkInteger, checkKnown, invalidOption } from '../limits.js';
-import type { StoredCommand } from '../storage/repository.js';
+import type { StoredCommand } from '../storage/five-methods.js';
 import { toStoredCommand } from '../storage/stored-command.js';
 import type { CommandWriter } from '../storage/writer.js';
 

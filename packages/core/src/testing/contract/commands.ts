@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { CommandRepository, StoredCommand } from '../../storage/repository.js';
+import type { CommandRepository, StoredCommand } from '../../storage/five-methods.js';
 import { type ContractCase, type ContractOptions, registerCases } from './suite.js';
 
 const PLAIN: StoredCommand = { name: 'send-email', payload: { to: 'ada@example.com' } };

@@ -1,4 +1,4 @@
-import type { CommandRepository } from '../../storage/repository.js';
+import type { CommandRepository } from '../../storage/five-methods.js';
 
 export interface ContractOptions<Repository> {
   /** The `test` or `it` of your test framework. */

@@ -1,0 +1,30 @@
+import type { Metadata } from '../storage/five-methods.js';
+import type { JournalChange, JournalPage } from '../storage/journal.js';
+
+/** What a worker gives the steps of one run. Once the run has ended, no promise from here settles. */
+export interface StepHost {
+  readonly id: string;
+  readonly name: string;
+  readonly queue: string;
+  readonly createdAt: number;
+  readonly tenant: string | undefined;
+  readonly metadata: Metadata;
+  /** Counted from 1. It is 1 again after a change with `resetAttempts`. */
+  readonly attempt: number;
+  readonly maxAttempts: number;
+  /** False if the command had no journal when it was claimed, so that there is nothing to read and no signal. */
+  readonly journaled: boolean;
+  /** Storage's clock, as near as the worker can tell. */
+  now(): number;
+  /** Reads the command's journal, and rides out outages. */
+  read(prefix: string, after?: string): Promise<JournalPage>;
+  /**
+   * Resolves once storage has the change. Changes are made in the order of the calls. Rejects with the reason of the
+   * abort if the command was cancelled or the lease was lost.
+   */
+  write(change: JournalChange): Promise<void>;
+  /** Ends the run. The command waits until `wakeAt`, or until its journal has more than `signals`. */
+  suspend(wakeAt: number | undefined, signals: number): void;
+  /** Ends the run as if the handler had thrown this, which it does not get to see. */
+  fail(error: unknown): void;
+}
