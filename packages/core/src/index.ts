@@ -29,6 +29,7 @@ export {
 } from './errors.js';
 export { createMemoryRepository, type MemoryRepository } from './memory/repository.js';
 export { defineSchedule, nextTick, type Schedule, type ScheduleTiming } from './schedules/schedule.js';
+export type { CommandRepository, Debounce, Fallback, Metadata, StoredCommand } from './storage/five-methods.js';
 export {
   COMMAND_STATES,
   type CommandDetail,
@@ -39,25 +40,23 @@ export {
   type Expectation,
   type FailureGroup,
   type FindOptions,
-  type TenantOverview,
-  type TenantStatus,
   type HistoryPoint,
   type Inspector,
   type ListQuery,
   type LiveWorker,
   type OperatorAction,
   type QueueStatus,
+  type TenantOverview,
+  type TenantStatus,
 } from './storage/inspector.js';
-export type { CommandRepository, Fallback, Metadata, StoredCommand } from './storage/five-methods.js';
-export type { QueueRepository } from './storage/repository.js';
-export { deserializeCommand, serializeCommand } from './storage/stored-command.js';
-export type { StoredCause, StoredError } from './storage/stored-error.js';
-export type { AttemptRecord, LogLine, ScheduleInfo, WorkerInfo } from './storage/work.js';
 export type { Limits, QueueLimits } from './storage/queue-limits.js';
-export type { Debounce } from './storage/five-methods.js';
+export type { QueueRepository } from './storage/repository.js';
 export type { QueueEvent } from './storage/results.js';
 export type { Retention } from './storage/retention.js';
+export { deserializeCommand, serializeCommand } from './storage/stored-command.js';
+export type { StoredCause, StoredError } from './storage/stored-error.js';
 export type { NameActivity } from './storage/tally.js';
+export type { AttemptRecord, LogLine, ScheduleInfo, WorkerInfo } from './storage/work.js';
 export { invokeHandler } from './worker/invoke.js';
 export type { WorkerOptions } from './worker/options.js';
 export { type RunPendingOptions, runPending } from './worker/run-pending.js';

@@ -3,7 +3,7 @@ import { noHandlerError } from '../command/run.js';
 import { isPromise, validate } from '../command/validation.js';
 import { Dispatcher, throughHooks } from '../dispatch/dispatcher.js';
 import { dispatchMany, type ListEntry } from '../dispatch/many.js';
-import { type DispatchOptions, type Receipt } from '../dispatch/options.js';
+import type { DispatchOptions, Receipt } from '../dispatch/options.js';
 import { prepare, resolvePolicy } from '../dispatch/outgoing.js';
 import { generateId } from '../id.js';
 import { checkInteger, invalidOption, LIMITS } from '../limits.js';

@@ -1,9 +1,15 @@
 import type { Handler } from '../command/handler.js';
 import type { ExecuteHook } from '../command/run.js';
 import type { Receipt } from '../dispatch/options.js';
-import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 import { checkInteger, checkKnown, checkTypes, invalidOption, LIMITS, misuse } from '../limits.js';
-import { type CommandRepository, type Fallback, type FallbackTarget, isRepository, toFallbackChain } from '../storage/five-methods.js';
+import {
+  type CommandRepository,
+  type Fallback,
+  type FallbackTarget,
+  isRepository,
+  toFallbackChain,
+} from '../storage/five-methods.js';
+import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 import { type EventListener, guardListener } from './events.js';
 import type { DispatchContext, Hook, Middleware } from './middleware.js';
 
@@ -35,7 +41,17 @@ export interface BusConfig extends KeepOptions {
   readonly maxWaiting: number;
 }
 
-const OPTIONS = ['repository', 'handlers', 'middleware', 'fallback', 'onEvent', 'maxPayloadBytes', 'maxWaiting', 'keepCompleted', 'keepFailed'];
+const OPTIONS = [
+  'repository',
+  'handlers',
+  'middleware',
+  'fallback',
+  'onEvent',
+  'maxPayloadBytes',
+  'maxWaiting',
+  'keepCompleted',
+  'keepFailed',
+];
 
 export function toBusConfig(options: BusOptions): BusConfig {
   if (isRepository(options)) throw misuse('Pass the repository as createCommandBus({ repository })');

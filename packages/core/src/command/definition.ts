@@ -10,8 +10,8 @@ import {
   misuse,
 } from '../limits.js';
 import { type Fallback, type FallbackTarget, toFallbackChain } from '../storage/five-methods.js';
-import { type Backoff, type BackoffFunction, toBackoffFunction } from './backoff.js';
 import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
+import { type Backoff, type BackoffFunction, toBackoffFunction } from './backoff.js';
 
 declare const OUTPUT: unique symbol;
 declare const RESULT: unique symbol;

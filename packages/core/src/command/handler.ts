@@ -1,5 +1,5 @@
-import type { Steps } from '../steps/steps.js';
 import { checkKnown, checkTypes, invalidOption, misuse } from '../limits.js';
+import type { Steps } from '../steps/steps.js';
 import type { Metadata } from '../storage/five-methods.js';
 import type { CommandDefinition, CommandPolicy } from './definition.js';
 
@@ -57,7 +57,10 @@ export function handle<Input, Output, Result>(
 
 export function checkHandlerOptions(options: HandlerOptions<never>): HandlerOptions {
   const misplaced = Object.keys(options ?? {}).find((key) => key !== 'onFailed');
-  if (misplaced) throw misuse(`A handler has no option "${misplaced}", only onFailed. The others go to defineCommand or startWorker`);
+  if (misplaced)
+    throw misuse(
+      `A handler has no option "${misplaced}", only onFailed. The others go to defineCommand or startWorker`,
+    );
   checkKnown('A handler', options, ['onFailed']);
   checkTypes('function', { onFailed: options.onFailed });
   return options as HandlerOptions;

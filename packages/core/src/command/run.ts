@@ -1,6 +1,6 @@
 import { type ExecuteContext, type Hook, runHooks } from '../bus/middleware.js';
-import type { Steps } from '../steps/steps.js';
 import { hasCode, KeelqError, messageOf, PermanentError } from '../errors.js';
+import type { Steps } from '../steps/steps.js';
 import type { Metadata } from '../storage/five-methods.js';
 import type { Handler, HandlerContext } from './handler.js';
 import { isPromise, validate } from './validation.js';

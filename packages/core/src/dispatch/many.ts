@@ -4,7 +4,7 @@ import { isPromise } from '../command/validation.js';
 import { type DispatchError, DispatchManyError, type WriteOutcome } from '../errors.js';
 import { invalidOption } from '../limits.js';
 import type { Dispatcher } from './dispatcher.js';
-import { type DispatchOptions, type Receipt } from './options.js';
+import type { DispatchOptions, Receipt } from './options.js';
 import { type Outgoing, prepare } from './outgoing.js';
 import { MAX_WAITING_BYTES, sizeOf } from './write-batcher.js';
 

@@ -5,10 +5,10 @@ import { isPromise, validate } from '../command/validation.js';
 import { generateId } from '../id.js';
 import { checkId, checkKnown, checkQueue, invalidOption, misuse } from '../limits.js';
 import { type FallbackTarget, toFallbackChain } from '../storage/five-methods.js';
-import type { DispatchOptions } from './options.js';
 import { resolveKeep } from '../storage/retention.js';
 import { setRouting } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
+import type { DispatchOptions } from './options.js';
 
 /** A validated command, ready to store. */
 export interface Outgoing {
@@ -18,7 +18,19 @@ export interface Outgoing {
   readonly fallback: readonly FallbackTarget[];
 }
 
-const OPTIONS = ['id', 'dedupeMs', 'delayMs', 'runAt', 'priority', 'orderingKey', 'tenant', 'debounce', 'queue', 'maxAttempts', 'fallback'];
+const OPTIONS = [
+  'id',
+  'dedupeMs',
+  'delayMs',
+  'runAt',
+  'priority',
+  'orderingKey',
+  'tenant',
+  'debounce',
+  'queue',
+  'maxAttempts',
+  'fallback',
+];
 
 /** A command written by hand is held to the definition of its handler, if the bus has one. */
 export function resolvePolicy(bus: BusConfig, command: Command): CommandPolicy {

@@ -1,4 +1,5 @@
 import { decodePayload } from '../codec/payload.js';
+import type { Metadata } from '../storage/five-methods.js';
 import {
   type CommandDetail,
   checkAction,
@@ -9,7 +10,6 @@ import {
   type QueueStatus,
   withoutHandler,
 } from '../storage/inspector.js';
-import type { Metadata } from '../storage/five-methods.js';
 import type { Entry } from './backlog.js';
 import { list, select, summaryOf } from './listing.js';
 import { ACTIONS } from './overrides.js';

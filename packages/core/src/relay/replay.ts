@@ -2,7 +2,7 @@ import { warn } from '../bus/events.js';
 import { sizeOf, type UnconfirmedWrite, WriteBatcher } from '../dispatch/write-batcher.js';
 import { hasCode, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { type CommandRepository, type StoredCommand } from '../storage/five-methods.js';
+import type { CommandRepository, StoredCommand } from '../storage/five-methods.js';
 import { isQueueRepository } from '../storage/repository.js';
 import type { CommandWriter, Write } from '../storage/writer.js';
 import { stamp, type Unparked, unpark } from './parking.js';

@@ -18,19 +18,42 @@ export {
 } from '../limits.js';
 export { parkingMethodsOf } from '../relay/replay.js';
 export {
-  ACTIVITY, checkAction, checkState, FAILURE_GROUPS_LISTED, HISTORY, pageSize, TENANTS_LISTED, withoutHandler,
+  ACTIVITY,
+  checkAction,
+  checkState,
+  FAILURE_GROUPS_LISTED,
+  HISTORY,
+  pageSize,
+  TENANTS_LISTED,
+  withoutHandler,
 } from './inspector.js';
 export {
-  type ChildEntry, type GroupEntry, type JournalChange, type JournalPage, type JournalStore, NOTIFICATIONS_KEPT, SPAWN_COUNT, type Spawn,
+  type ChildEntry,
+  type GroupEntry,
+  type JournalChange,
+  type JournalPage,
+  type JournalStore,
+  NOTIFICATIONS_KEPT,
+  SPAWN_COUNT,
+  type Spawn,
 } from './journal.js';
 export { checkLimits, checkQueueLimits } from './queue-limits.js';
-export { EVENTS_KEPT, type Ending, type EventFeed, type ResultSource, type Watch } from './results.js';
+export { type Ending, EVENTS_KEPT, type EventFeed, type ResultSource, type Watch } from './results.js';
 export type { Keep } from './retention.js';
 export { DUE_HELD_MS, type ScheduleChange, type ScheduleStore, type StoredSchedule, type Tick } from './schedules.js';
-export { summarize, type Tally } from './tally.js';
 export { toNewCommand, toStoredCommand } from './stored-command.js';
 export { fromStoredError, toOperatorError, toStoredError } from './stored-error.js';
+export { summarize, type Tally } from './tally.js';
 export {
-  type ClaimedCommand, DETAILS, type ExchangeReply, type ExchangeRequest, type Handoff, type SessionOptions, type Settlement, SUSPECT_CRASHES, type WorkSession, type WorkSource,
+  type ClaimedCommand,
+  DETAILS,
+  type ExchangeReply,
+  type ExchangeRequest,
+  type Handoff,
+  type SessionOptions,
+  type Settlement,
+  SUSPECT_CRASHES,
+  type WorkSession,
+  type WorkSource,
 } from './work.js';
 export type { CommandWriter, NewCommand, RelayTarget, Write } from './writer.js';

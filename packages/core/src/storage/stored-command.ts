@@ -1,6 +1,15 @@
 import { decodePayload, encodePayload } from '../codec/payload.js';
 import { CorruptCommandError } from '../errors.js';
-import { checkId, checkInteger, checkKnown, checkName, checkNumber, checkQueue, DEFAULT_QUEUE, LIMITS } from '../limits.js';
+import {
+  checkId,
+  checkInteger,
+  checkKnown,
+  checkName,
+  checkNumber,
+  checkQueue,
+  DEFAULT_QUEUE,
+  LIMITS,
+} from '../limits.js';
 import type { Debounce, Metadata, StoredCommand } from './five-methods.js';
 import type { NewCommand } from './writer.js';
 
@@ -76,7 +85,16 @@ export function toNewCommand(id: string, stored: StoredCommand, maxBytes: number
 }
 
 /** The fields that a stored command has just as they are in a new one. */
-const PLAIN_FIELDS = ['orderingKey', 'tenant', 'runAt', 'dedupeMs', 'debounce', 'maxAttempts', 'keep', 'parking'] as const;
+const PLAIN_FIELDS = [
+  'orderingKey',
+  'tenant',
+  'runAt',
+  'dedupeMs',
+  'debounce',
+  'maxAttempts',
+  'keep',
+  'parking',
+] as const;
 
 export type EncodedCommand = Pick<
   NewCommand,
@@ -93,7 +111,8 @@ export function toStoredCommand(command: EncodedCommand): StoredCommand {
     if (command.queue !== DEFAULT_QUEUE) stored.queue = command.queue;
     if (command.priority) stored.priority = command.priority;
     if (command.metadata !== undefined) stored.metadata = decodePayload(command.metadata) as Metadata;
-    for (const field of PLAIN_FIELDS) if (command[field] !== undefined) Object.assign(stored, { [field]: command[field] });
+    for (const field of PLAIN_FIELDS)
+      if (command[field] !== undefined) Object.assign(stored, { [field]: command[field] });
     return stored;
   } catch (cause) {
     throw new CorruptCommandError(command.id, cause);

@@ -91,9 +91,18 @@ function cap(text: string, length: number): string {
 }
 
 /** Rebuilds an error with its causes, for a caller in another process. */
-export function fromStoredError({ name, message, code, stack, cause, errors }: StoredCause & { stack?: string }): Error {
+export function fromStoredError({
+  name,
+  message,
+  code,
+  stack,
+  cause,
+  errors,
+}: StoredCause & { stack?: string }): Error {
   const options = cause && { cause: fromStoredError(cause) };
-  const error = errors ? new AggregateError(errors.map(fromStoredError), message, options) : new Error(message, options);
+  const error = errors
+    ? new AggregateError(errors.map(fromStoredError), message, options)
+    : new Error(message, options);
   return Object.assign(error, { name, stack }, code === undefined ? {} : { code });
 }
 

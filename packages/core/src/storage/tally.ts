@@ -52,7 +52,8 @@ export function summarize(tallies: Iterable<Tally>): NameActivity[] {
     const sum = sums.get(tally.name) ?? emptyTally(tally.name);
     sums.set(tally.name, sum);
     for (const field of ['succeeded', 'retried', 'failed', 'durationMs'] as const) sum[field] += tally[field];
-    for (const [bucket, count] of Object.entries(tally.buckets)) sum.buckets[bucket] = (sum.buckets[bucket] ?? 0) + count;
+    for (const [bucket, count] of Object.entries(tally.buckets))
+      sum.buckets[bucket] = (sum.buckets[bucket] ?? 0) + count;
   }
   const attemptsOf = ({ succeeded, retried, failed }: Totals): number => succeeded + retried + failed;
   return [...sums.values()]

@@ -86,8 +86,10 @@ export const DETAILS = { attempts: 10, logLines: 100, logLineLength: 1000 } as c
  * A change to a claimed command. Storage refuses it unless the lease still holds that command and no operator has
  * cancelled or removed it. In those two cases any kind that would end the claim lets go of the command for good.
  */
-export type Settlement = { readonly id: string } & (
-  /** Succeeded, with no details. Storage answers `wanted`, and keeps the claim, if someone needs them. */
+export type Settlement = {
+  readonly id: string;
+} & /** Succeeded, with no details. Storage answers `wanted`, and keeps the claim, if someone needs them. */
+(
   | { readonly kind: 'done' }
   | {
       readonly kind: 'succeeded';

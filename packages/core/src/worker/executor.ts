@@ -5,7 +5,7 @@ import type { Handler } from '../command/handler.js';
 import { ABANDON_AFTER_MS, timeoutError, validateAndCall } from '../command/run.js';
 import { isPromise } from '../command/validation.js';
 import type { KeelqError } from '../errors.js';
-import { type Metadata } from '../storage/five-methods.js';
+import type { Metadata } from '../storage/five-methods.js';
 import { requireQueueRepository } from '../storage/repository.js';
 import { CRASHES } from '../storage/work.js';
 import { Alarm } from './alarm.js';
