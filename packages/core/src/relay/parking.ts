@@ -4,9 +4,6 @@ import type { CommandRepository, StoredCommand } from '../storage/five-methods.j
 import { toNewCommand, toStoredCommand } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
 
-/** How long the queue remembers that a parked command has arrived, should it be replayed again. */
-const REPLAY_REMEMBERED_MS = 24 * 3_600_000;
-
 /** The content of `StoredCommand.parking`, and part of the stored format. `at` comes first, so tickets sort as text. */
 interface Ticket {
   /** From `stamp()`, at dispatch. Commands are replayed in this order. */
@@ -55,11 +52,11 @@ export async function park(
 /** The reverse of `park`. The time spent parked counts towards a delay. */
 export function unpark(id: string, { parking, ...stored }: StoredCommand): Unparked {
   const command = toNewCommand(id, stored, Number.POSITIVE_INFINITY);
-  // Stored by a user, not by a bus. Nothing tells it from the last one with its id, so a fence could swallow it.
+  // Stored by a user, not by a bus. Nothing tells it from the last one with its id, so a mark could swallow it.
   if (parking === undefined) return { command, at: 0 };
   const { at, token, delayMs, doubt }: Ticket = JSON.parse(parking);
   if (typeof at !== 'number' || typeof token !== 'string') throw new TypeError('its parking field is damaged');
-  command.fence = { name: `parked:${token}`, at: 1, keepMs: REPLAY_REMEMBERED_MS };
+  command.mark = `parked:${token}`;
   const remainingMs = (delayMs ?? 0) - Math.max(0, Date.now() - at / 1000);
   if (remainingMs > 0) command.delayMs = Math.ceil(remainingMs);
   return { command, at, doubt };
