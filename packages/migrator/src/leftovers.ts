@@ -1,7 +1,8 @@
 import { checkKnown } from '@keelq/core/storage';
 import { CONNECTION_OPTIONS, type ConnectionOptions } from '@keelq/redis-repo/layout';
-import { withServer } from './server.js';
-import { findHashes, isForeign, scanFields, scanOldKeys } from './sources/scan.js';
+import { withServer } from './run/server.js';
+import { findHashes, isForeign, scanFields } from './sources/fields/scan.js';
+import { scanOldKeys } from './sources/keys/scan.js';
 
 /** Pages looked at on each node, and in each hash. */
 const MAX_PAGES = { keys: 200, fields: 20 };

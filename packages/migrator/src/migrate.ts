@@ -1,13 +1,13 @@
 import { checkKnown, checkTypes } from '@keelq/core/storage';
-import { Converter, type Decode } from './convert.js';
-import { conclude, RUN_OPTIONS, type RunOptions } from './run.js';
-import { type Server, withServer } from './server.js';
-import { moveFields } from './sources/fields.js';
-import { moveOldKeys } from './sources/keys.js';
+import { conclude, RUN_OPTIONS, type RunOptions } from './run/options.js';
+import { type Server, withServer } from './run/server.js';
+import { type Report, Tally } from './run/tally.js';
+import { moveFields } from './sources/fields/move.js';
+import { findHashes } from './sources/fields/scan.js';
+import { moveOldKeys } from './sources/keys/move.js';
 import { type Pass, SKIP_REASONS, type SkipReason } from './sources/pass.js';
-import { findHashes } from './sources/scan.js';
-import { type Report, Tally } from './tally.js';
-import { Target } from './target.js';
+import { Converter, type Decode } from './target/convert.js';
+import { Target } from './target/target.js';
 
 export interface MigrateOptions extends RunOptions {
   /** Reads a value before the built-in decoders do. */

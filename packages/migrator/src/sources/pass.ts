@@ -1,12 +1,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { toStoredError } from '@keelq/core/storage';
 import { type Bytes, toId } from '../bytes.js';
-import { type Arrival, type Converter, type Decode, type Facts, type State, toUnreadable } from '../convert.js';
 import { createDecoder } from '../decoders/built-in.js';
-import type { Outcome } from '../scripts/land.js';
-import type { Server } from '../server.js';
-import type { Tally } from '../tally.js';
-import type { Target, Transfer } from '../target.js';
+import type { Server } from '../run/server.js';
+import type { Tally } from '../run/tally.js';
+import { type Arrival, type Converter, type Decode, type Facts, type State, toUnreadable } from '../target/convert.js';
+import type { Outcome } from '../target/scripts.js';
+import type { Target, Transfer } from '../target/target.js';
 
 export const SKIP_REASONS = ['duplicate', 'conflict', 'vanished', 'changed', 'otherType'] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];
@@ -14,6 +14,8 @@ export type SkipReason = (typeof SKIP_REASONS)[number];
 /** The codes of unreadable values. They tell a later run which hash the command belongs in. */
 export const UNREADABLE = { pending: 'KEELQ_UNREADABLE_PENDING', failed: 'KEELQ_UNREADABLE_FAILED' } as const;
 
+/** The `COUNT` of every scan. */
+export const PAGE_SIZE = 500;
 /** How often a value that keeps changing is read before it is left for the next run. */
 const MAX_READS = 3;
 /** A scan can ask for its next page only between turns, and the server should not wait while a batch is decoded. */

@@ -1,8 +1,8 @@
 import type { StoredError } from '@keelq/core';
 import { LIMITS, messageOf, toStoredError } from '@keelq/core/storage';
-import { digest, toBytes, toId } from '../bytes.js';
-import { type Arrival, type Converter, type Facts, toUnreadable } from '../convert.js';
-import { parseJson } from '../decoders/json.js';
+import { digest, toBytes, toId } from '../../bytes.js';
+import { parseJson } from '../../decoders/json.js';
+import { type Arrival, type Converter, type Facts, toUnreadable } from '../../target/convert.js';
 import type { Job } from './source.js';
 
 /** A delayed job's score is its due time times this, plus its place within that millisecond. */

@@ -12,7 +12,6 @@ import {
   RECORD,
   SIGNAL,
 } from '@keelq/redis-repo/layout';
-import { INDEXED } from './entries.js';
 
 /** What a script did with one command. Only after the first two may its source be deleted. */
 export type Outcome = 'moved' | 'duplicate' | 'conflict' | 'changed' | 'vanished' | 'full';
@@ -144,6 +143,47 @@ export const MOVE_KEYS = defineScript(lua(LAND)`
   return finish(outcomes)
 `);
 
+/*
+ * Another program can write a field over a pending command, whose entry in an index then stays. A second entry would
+ * run the field twice. No script can search all of `ready`, so the client does, and passes on what it found.
+ */
+
+/** How much of each end of `ready` a script reads. That is where entries arrive after the client's search. */
+const END_ENTRIES = 500;
+
+const PLACED = lua(BASE)`
+  -- Whether the id is anywhere but in the list. One with a route is ranked, or has its place in a lane.
+  local function isPlaced(id)
+    return call('HEXISTS', K.running, id) == 1 or call('HEXISTS', K.routes, id) == 1
+      or call('ZSCORE', K.delayed, id) or call('ZSCORE', K.suspects, id)
+  end
+`;
+
+/** ARGV: ids. Replies with those that may enter the list later. */
+export const FIND_PLACED = defineScript(lua(PLACED)`
+  local placed = {}
+  for _, id in ipairs(ARGV) do
+    if isPlaced(id) then placed[#placed + 1] = id end
+  end
+  return placed
+`);
+
+const INDEXED = lua(PLACED)`
+  local whole, seen = call('LLEN', K.ready) <= ${2 * END_ENTRIES}, {}
+  local function countEntries(from, to)
+    for _, id in ipairs(call('LRANGE', K.ready, from, to)) do seen[id] = (seen[id] or 0) + 1 end
+  end
+  countEntries(0, whole and -1 or ${END_ENTRIES - 1})
+  if not whole then countEntries(-${END_ENTRIES}, -1) end
+
+  -- The second argument is how many entries the client found. Those of cancelled commands do not count.
+  local function isIndexed(id, found)
+    if isPlaced(id) then return true end
+    local entries = math.max(seen[id] or 0, not whole and found or 0)
+    return entries > 0 and entries > (tonumber(call('HGET', K.stale, id)) or 0)
+  end
+`;
+
 /** Each source is a field of the queue's own hash that follows its keys, and its proof the value that was read. */
 export const MOVE_FIELDS = defineScript(lua(LAND, INDEXED)`
   local hash = KEYS[QUEUE_KEYS + 1]
@@ -210,4 +250,35 @@ export const PREVIEW = defineScript(lua(JUDGE)`
 /** Every time that `COPY` compares comes from this script on the default queue, and so from one clock. */
 export const CLOCK = defineScript(lua(BASE)`
   return now
+`);
+
+/** ARGV: each field of the queue's own failed hash, which may be indexed, and the value that was copied. */
+export const DELETE_FAILED = defineScript(lua(FAILURES)`
+  for at = 1, #ARGV, 2 do
+    if call('HGET', K.failed, ARGV[at]) == ARGV[at + 1] then dropFailed(ARGV[at], ARGV[at + 1]) end
+  end
+`);
+
+/*
+ * The mark is the field `migration` of the default queue's `meta`. It is `done`, or the time of the last pass and how
+ * long the server had been quiet by then. Both scripts reply 1 if it is `done`.
+ */
+
+export const IS_MIGRATED = defineScript(lua(BASE)`
+  return call('HGET', K.meta, 'migration') == 'done' and 1 or 0
+`);
+
+/** ARGV: `1` if the pass was quiet, the most time that one pass vouches for, and how much quiet is enough. */
+export const RECORD_PASS = defineScript(lua(EVEN_WHEN_FULL)`
+  local mark = call('HGET', K.meta, 'migration') or ''
+  local lastAt, quietMs = string.match(mark, '^(%d+) (%d+)$')
+  if ARGV[1] ~= '1' or not lastAt then
+    quietMs = 0
+  else
+    quietMs = quietMs + math.max(0, math.min(now - lastAt, tonumber(ARGV[2])))
+  end
+  local done = ARGV[1] == '1' and (mark == 'done' or quietMs >= tonumber(ARGV[3]))
+  call('HSET', K.meta, 'migration', done and 'done' or now .. ' ' .. quietMs)
+  markFormat()
+  return done and 1 or 0
 `);

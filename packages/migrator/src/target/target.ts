@@ -1,8 +1,8 @@
 import type { Script } from '@keelq/redis-repo/layout';
-import { type Bytes, batchesOf } from './bytes.js';
+import { type Bytes, batchesOf } from '../bytes.js';
+import type { Server } from '../run/server.js';
 import type { Arrival } from './convert.js';
-import { CLOCK, COPY, type Outcome, PREVIEW, RELEASE } from './scripts/land.js';
-import type { Server } from './server.js';
+import { CLOCK, COPY, type Outcome, PREVIEW, RELEASE } from './scripts.js';
 
 /** A command and where it comes from. `outcome` is set once a script has seen it. */
 export interface Transfer {

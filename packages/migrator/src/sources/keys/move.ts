@@ -1,9 +1,9 @@
 import { LIMITS } from '@keelq/core/storage';
-import { batchesOf, digest, toBytes } from '../bytes.js';
-import { MOVE_KEYS } from '../scripts/land.js';
-import { DELETE_KEY, NO_VALUE, READ_KEYS } from '../scripts/old-layout.js';
-import { convertAll, type OldValue, type Pass, settle } from './pass.js';
-import { type OldKey, PAGE_SIZE, scanOldKeys } from './scan.js';
+import { batchesOf, digest, toBytes } from '../../bytes.js';
+import { MOVE_KEYS } from '../../target/scripts.js';
+import { convertAll, type OldValue, PAGE_SIZE, type Pass, settle } from '../pass.js';
+import { type OldKey, scanOldKeys } from './scan.js';
+import { DELETE_KEY, NO_VALUE, READ_KEYS } from './scripts.js';
 
 /** While one batch is decoded, the server has others to read and to move. */
 const BATCHES_UNDER_WAY = 4;

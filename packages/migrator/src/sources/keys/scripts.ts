@@ -1,5 +1,5 @@
 import { LIMITS } from '@keelq/core/storage';
-import { defineScript, FAILURES, lua } from '@keelq/redis-repo/layout';
+import { defineScript, lua } from '@keelq/redis-repo/layout';
 
 export const NO_VALUE = { missing: -1, otherType: -2 } as const;
 
@@ -27,19 +27,5 @@ export const READ_KEYS = defineScript(lua()`
 export const DELETE_KEY = defineScript(lua()`
   if redis.call('TYPE', KEYS[1]).ok == 'string' and redis.call('GET', KEYS[1]) == ARGV[1] then
     redis.call('DEL', KEYS[1])
-  end
-`);
-
-/** ARGV: each field, and the value that was copied. */
-export const DELETE_FIELDS = defineScript(lua()`
-  for at = 1, #ARGV, 2 do
-    if redis.call('HGET', KEYS[1], ARGV[at]) == ARGV[at + 1] then redis.call('HDEL', KEYS[1], ARGV[at]) end
-  end
-`);
-
-/** The same for the queue's own failed hash, whose fields may be indexed. */
-export const DELETE_FAILED = defineScript(lua(FAILURES)`
-  for at = 1, #ARGV, 2 do
-    if call('HGET', K.failed, ARGV[at]) == ARGV[at + 1] then dropFailed(ARGV[at], ARGV[at + 1]) end
   end
 `);

@@ -1,6 +1,6 @@
 import { StorageError } from '@keelq/core';
 import { CONNECTION_OPTIONS, type ConnectionOptions } from '@keelq/redis-repo/layout';
-import type { NamingOptions } from './convert.js';
+import type { NamingOptions } from '../target/convert.js';
 import type { MigrationProgress, Tally } from './tally.js';
 
 /** What a migration from any source takes. */

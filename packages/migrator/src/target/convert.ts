@@ -10,9 +10,10 @@ import {
   toStoredError,
 } from '@keelq/core/storage';
 import { encodeBody, encodeError } from '@keelq/redis-repo/layout';
-import { type Bytes, toBytes } from './bytes.js';
+import { type Bytes, toBytes } from '../bytes.js';
 
-export type State = 'pending' | 'failed';
+export const STATES = ['pending', 'failed'] as const;
+export type State = (typeof STATES)[number];
 
 /** What a command definition returns is one of these. */
 export interface DecodedCommand {

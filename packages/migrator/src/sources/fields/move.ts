@@ -1,12 +1,12 @@
 import { DEFAULT_QUEUE } from '@keelq/core/storage';
 import { decodeRecord, unreadableBytes } from '@keelq/redis-repo/layout';
-import { digest, toBytes, toId } from '../bytes.js';
-import type { State } from '../convert.js';
-import { MOVE_FIELDS } from '../scripts/land.js';
-import { DELETE_FAILED, DELETE_FIELDS } from '../scripts/old-layout.js';
+import { digest, toBytes, toId } from '../../bytes.js';
+import type { State } from '../../target/convert.js';
+import { DELETE_FAILED, MOVE_FIELDS } from '../../target/scripts.js';
+import { convertAll, type OldTransfer, type OldValue, type Pass, settle, UNREADABLE } from '../pass.js';
 import { countEntries } from './entries.js';
-import { convertAll, type OldTransfer, type OldValue, type Pass, settle, UNREADABLE } from './pass.js';
 import { type Field, type Hash, isForeign, scanFields } from './scan.js';
+import { DELETE_FIELDS } from './scripts.js';
 
 type FieldValue = Field & OldValue;
 type Entries = () => Promise<ReadonlyMap<string, number>>;

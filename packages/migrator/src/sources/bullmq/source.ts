@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, LIMITS } from '@keelq/core/storage';
-import { toBytes } from '../bytes.js';
-import { MigrationError } from '../errors.js';
-import type { Server } from '../server.js';
+import { toBytes } from '../../bytes.js';
+import { MigrationError } from '../../errors.js';
+import type { Server } from '../../run/server.js';
 import { JOB_FIELDS, READ_JOBS, REMOVE_JOBS } from './scripts.js';
 
 /** The states that are moved, in the order in which BullMQ would run them. Before version 6, `paused` held jobs too. */

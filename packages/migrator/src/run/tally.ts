@@ -1,4 +1,4 @@
-import type { Arrival } from './convert.js';
+import type { Arrival } from '../target/convert.js';
 
 const PROBLEMS_LISTED = 20;
 

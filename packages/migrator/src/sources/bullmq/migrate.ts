@@ -1,10 +1,10 @@
 import { checkKnown, checkName, checkQueue, checkTypes } from '@keelq/core/storage';
-import { Converter } from '../convert.js';
-import { MigrationError } from '../errors.js';
-import { conclude, RUN_OPTIONS, type RunOptions } from '../run.js';
-import { withServer } from '../server.js';
-import { type Report, Tally } from '../tally.js';
-import { Target, type Transfer } from '../target.js';
+import { MigrationError } from '../../errors.js';
+import { conclude, RUN_OPTIONS, type RunOptions } from '../../run/options.js';
+import { withServer } from '../../run/server.js';
+import { type Report, Tally } from '../../run/tally.js';
+import { Converter } from '../../target/convert.js';
+import { Target, type Transfer } from '../../target/target.js';
 import { fingerprintOf, hasFailed, toArrival } from './job.js';
 import { type Job, type JobState, loadKeyNames, MOVED_STATES, SourceQueue } from './source.js';
 

@@ -8,7 +8,7 @@ import {
   WriteTokens,
 } from '@keelq/redis-repo/layout';
 import { primariesOf, runCommand } from '@keelq/resilient-client';
-import type { Bytes } from './bytes.js';
+import type { Bytes } from '../bytes.js';
 
 /** One run's use of the server. Once the run is over or aborted, every call is refused. */
 export class Server {
