@@ -6,3 +6,4 @@ export { type MigrateOptions, type MigrationReport, migrate } from './migrate.js
 export type { MigrationProgress, Report } from './run/tally.js';
 export { type BullMQOptions, type BullMQReport, migrateFromBullMQ } from './sources/bullmq/migrate.js';
 export type { Decode, DecodedCommand, Rename } from './target/convert.js';
+export type { ObstacleGroup, WouldNotRun } from './target/rehearsal.js';

@@ -7,6 +7,7 @@ import { findHashes } from './sources/fields/scan.js';
 import { moveOldKeys } from './sources/keys/move.js';
 import { type Pass, SKIP_REASONS, type SkipReason } from './sources/pass.js';
 import { Converter, type Decode } from './target/convert.js';
+import type { WouldNotRun } from './target/rehearsal.js';
 import { Target } from './target/target.js';
 
 export interface MigrateOptions extends RunOptions {
@@ -17,6 +18,8 @@ export interface MigrateOptions extends RunOptions {
 export interface MigrationReport extends Report<SkipReason> {
   /** The other keys on the server, keelq's own included. They are not part of `skipped`. */
   readonly unrelated: number;
+  /** The PHP dates, in the commands that moved, whose microseconds were cut to milliseconds. */
+  readonly truncatedDates: number;
 }
 
 export const MIGRATE_OPTIONS = [...RUN_OPTIONS, 'decode'];
@@ -35,6 +38,7 @@ export class Migration {
   readonly #converter: Converter;
   readonly #tally = new Tally(SKIP_REASONS);
   #unrelated = 0;
+  #wouldNotRun: WouldNotRun | undefined;
 
   constructor(options: MigrateOptions) {
     const { dryRun, decode, onProgress } = options;
@@ -45,10 +49,10 @@ export class Migration {
   }
 
   async run(server: Server): Promise<void> {
-    const { dryRun = false, decode, onProgress, signal } = this.#options;
-    const [tally, converter, target] = [this.#tally, this.#converter, new Target(server, dryRun)];
+    const { decode, onProgress, signal } = this.#options;
+    const [tally, converter, target] = [this.#tally, this.#converter, new Target(server, this.#options)];
     const progress = (): void => (signal?.aborted ? undefined : onProgress?.(tally.progress()));
-    const pass: Pass = { server, target, tally, converter, decode, progress };
+    const pass: Pass = { server, target, tally, converter, decode, oldKeysFound: 0, progress };
     await server.check();
     const hashes = await findHashes(server);
     const keys = await sum((await server.nodes()).map((node) => server.read(['DBSIZE'], { node })));
@@ -56,12 +60,15 @@ export class Migration {
     // The hashes come before the keys, and the failed ones first, so that no scan meets what this pass has put there.
     const inOrder = [...hashes.filter(({ own }) => own).reverse(), ...hashes.filter(({ own }) => !own)];
     for (const hash of inOrder) await moveFields(pass, hash);
-    this.#unrelated = Math.max(0, keys - (await moveOldKeys(pass)));
+    await moveOldKeys(pass);
+    this.#unrelated = Math.max(0, keys - pass.oldKeysFound);
+    this.#wouldNotRun = target.rehearsal?.report();
     conclude(tally, this.#options);
   }
 
   report(): MigrationReport {
-    return { ...this.#tally.report(this.#options.dryRun ?? false), unrelated: this.#unrelated };
+    const report = this.#tally.report(this.#options.dryRun ?? false, this.#wouldNotRun);
+    return { ...report, unrelated: this.#unrelated, truncatedDates: this.#tally.truncatedDates };
   }
 }
 

@@ -1,8 +1,10 @@
+import { defineCommand, handle } from '@keelq/core';
 import { migrateFromBullMQ } from '@keelq/migrator';
 import { startNode, startProxy, startRedis, until } from '@keelq/testkit';
 import { FlowProducer, Queue, UnrecoverableError, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { afterAll, afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import { drain, holding, open, range, snapshot } from './backlog.js';
 
 const server = await startRedis();
@@ -218,11 +220,46 @@ test('a job whose id is taken gets another, and unreadable data is parked', asyn
   expect(await order()).toEqual(['ours 1', 'a', 'b']);
 });
 
-test('a queue that does not exist, and a missing bullmq package, get clear errors', async () => {
+test('a queue that does not exist gets a clear error', async () => {
   await expect(migrateFromBullMQ({ url, source: 'mial' })).rejects.toThrow(/no BullMQ queue "mial" under the prefix/);
+});
+
+test('a queue is imported where no bullmq package is installed', async () => {
+  await addAll([1, 2]);
   const child = startNode(new URL('./fixtures/without-bullmq.mjs', import.meta.url), { args: [url] });
   await child.exited;
-  expect(child.stdout).toMatch(/^0 KEELQ_BULLMQ_MISSING .*npm install bullmq/);
+  expect(child.stdout.trim()).toBe('moved 2');
+});
+
+test('a dry run with handlers reports the jobs that have no handler or would fail their schema', async () => {
+  await queue.addBulk([
+    { name: 'remind', data: { at: new Date() } },
+    { name: 'remind', data: { at: new Date() } },
+    { name: 'coerced', data: { at: new Date() } },
+    { name: 'checked', data: { n: 1 } },
+    { name: 'forgotten', data: {} },
+  ]);
+  const schemas = {
+    remind: z.object({ at: z.date() }),
+    coerced: z.object({ at: z.coerce.date() }),
+    checked: z.object({ n: z.number() }).refine(async ({ n }) => n > 1, 'Too small'),
+  };
+  const handlers = Object.entries(schemas).map(([name, schema]) =>
+    handle(defineCommand(name, { schema }), () => expect.unreachable()),
+  );
+  const before = await snapshot(server);
+  expect((await migrateFromBullMQ({ ...options, handlers, dryRun: true })).wouldNotRun).toMatchObject({
+    noHandler: 1,
+    invalid: 3,
+    groups: [
+      { cause: 'invalid', name: 'remind', count: 2, id: '1', reason: expect.stringMatching(/at: .*expected date/) },
+      { cause: 'invalid', name: 'checked', count: 1, reason: expect.stringContaining('Too small') },
+      { cause: 'noHandler', name: 'forgotten', queue: 'default', count: 1, id: '5' },
+    ],
+  });
+  const elsewhere = await migrateFromBullMQ({ ...options, handlers, queue: 'other', dryRun: true });
+  expect(elsewhere.wouldNotRun).toMatchObject({ noHandler: 5, invalid: 0 });
+  expect(await snapshot(server)).toEqual(before);
 });
 
 test('a job whose id and spare id are both taken stays, and is listed as a problem', async () => {

@@ -25,12 +25,12 @@ test('keys of every node, and fields of the plain and the tagged hashes, move on
   await redis.hSet('command:{default}:pending', 'b', json(702));
   await redis.hSet('command:failed', 'c', json(-1));
   await redis.sAdd('command:failed:set', 'x');
-  expect(await findLeftovers({ url })).toEqual({ oldKeys: 701, foreignFields: 4, complete: true });
+  expect(await findLeftovers({ url })).toEqual({ oldKeys: 701, foreignFields: 4, unreadable: 0, complete: true });
   expect(await migrate({ url, dryRun: true })).toMatchObject({ moved: 704, unreadable: 1, skipped: 1 });
 
   const [one, two] = await Promise.all([migrate({ url }), migrate({ url })]);
   expect([one.moved + two.moved, one.unreadable + two.unreadable]).toEqual([704, 1]);
-  expect(await findLeftovers({ url })).toEqual({ oldKeys: 0, foreignFields: 0, complete: true });
+  expect(await findLeftovers({ url })).toEqual({ oldKeys: 0, foreignFields: 0, unreadable: 1, complete: true });
   expect(await drainPayloads(url)).toEqual(range(703));
   expect((await open(url).inspector.status('default')).counts.failed).toBe(2);
 });
@@ -60,6 +60,16 @@ test('a slow run does not bring back what another run moved and a worker finishe
   expect(await migrate({ url, decode })).toMatchObject({ moved: 0, skippedBecause: { vanished: 1 } });
   expect(ran).toEqual([1]);
   expect(await redis.hLen('command:{default}:pending')).toBe(0);
+});
+
+test('a command that is both a key and a field runs once', async () => {
+  await seed(range(20));
+  await redis.hSet('command:pending', Object.fromEntries(range(10).map((n) => [n, json(n)])));
+  const preview = await migrate({ url, dryRun: true });
+  const report = await migrate({ url });
+  expect(report).toMatchObject({ moved: 20, skipped: 10, skippedBecause: { duplicate: 10 } });
+  expect(preview).toEqual({ ...report, dryRun: true });
+  expect(await drainPayloads(url)).toEqual(range(20));
 });
 
 test('a BullMQ queue on a cluster', async () => {

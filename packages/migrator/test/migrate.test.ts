@@ -22,7 +22,7 @@ test('keys and foreign fields move, keep their bytes and run; all else is left a
   await server.call('RPUSH', 'command:pending:list', 'x');
   await server.call('HSET', 'command:pending', 'field', json(3));
   await server.call('HSET', 'command:failed', 'failed-field', json(4));
-  expect(await findLeftovers({ url })).toEqual({ oldKeys: 3, foreignFields: 2, complete: true });
+  expect(await findLeftovers({ url })).toEqual({ oldKeys: 3, foreignFields: 2, unreadable: 0, complete: true });
 
   const options = { url, rename: { 'App\\Job': 'work' } };
   const before = await snapshot(server);
@@ -35,7 +35,7 @@ test('keys and foreign fields move, keep their bytes and run; all else is left a
   expect(report).toMatchObject({ movedTo: { pending: 3, failed: 2 }, skippedBecause: { otherType: 1 } });
   expect(preview).toEqual({ ...report, dryRun: true });
   expect(progress.at(-1)).toEqual({ moved: 5, skipped: 1, unreadable: 0, scanned: 11, total: 11 });
-  expect(await findLeftovers({ url })).toEqual({ oldKeys: 0, foreignFields: 0, complete: true });
+  expect(await findLeftovers({ url })).toEqual({ oldKeys: 0, foreignFields: 0, unreadable: 0, complete: true });
   expect(await server.call('EXISTS', 'command:pendingx', 'command:pailed:1', 'cache:1', 'command:pending:list')).toBe(
     4,
   );
@@ -60,12 +60,14 @@ test('an unreadable value is parked with its bytes and the reason, until a decod
   await server.call('MSET', 'command:pending:date', php('microseconds'), 'command:failed:binary', binary);
   await server.call('MSET', 'command:pending:empty', '', 'command:pending:proto', json({ ['__proto__']: 1 }));
   await server.call('HSET', 'command:pending', 'field', binary);
-  const report = await migrate({ url });
+  const exact = { url, decode: createDecoder({ phpDates: 'exact' }) };
+  const report = await migrate(exact);
   expect(report).toMatchObject({ moved: 0, unreadable: 5 });
   expect(report.problems).toContainEqual({ id: 'date', reason: expect.stringContaining('microseconds') });
   expect(await find('field')).toMatchObject({ state: 'failed', name: '', bytes: binary });
   expect((await find('date')).error.message).toMatch(/microseconds/);
-  expect(await migrate({ url })).toMatchObject({ moved: 0, skipped: 0, unreadable: 0 });
+  expect(await migrate(exact)).toMatchObject({ moved: 0, skipped: 0, unreadable: 0 });
+  expect(await findLeftovers({ url })).toMatchObject({ foreignFields: 0, unreadable: 5 });
 
   const Mail = defineCommand('mail', { queue: 'mail' });
   const decode = async (bytes, { id }) => {
@@ -73,12 +75,49 @@ test('an unreadable value is parked with its bytes and the reason, until a decod
     if (bytes[0] === 0x80) return id === 'field' ? Mail([...bytes]) : { name: 'work', payload: [...bytes] };
     if (id === 'empty') throw new Error('Not mine');
   };
-  expect(await migrate({ url, decode })).toMatchObject({ moved: 3, unreadable: 0 });
+  expect(await migrate({ url, decode })).toMatchObject({ moved: 3, unreadable: 0, truncatedDates: 1 });
+  expect(await findLeftovers({ url })).toMatchObject({ unreadable: 2 });
   expect(await find('date')).toMatchObject({ state: 'ready', payload: { at: new Date('2030-01-02T03:04:05.678Z') } });
   expect(await find('binary')).toMatchObject({ state: 'failed', payload: [...binary], bytes: binary });
   expect(await find('field', 'mail')).toMatchObject({ state: 'ready', payload: [...binary] });
   const groups = await open(url).inspector.failureGroups('default');
   expect(groups.map(({ name, count }) => `${name} ${count}`).sort()).toEqual([' 1', ' 1', 'work 1']);
+});
+
+test('by default a PHP date with microseconds becomes a Date, and is counted', async () => {
+  await server.call('MSET', 'command:pending:now', php('microseconds'), 'command:pending:whole', php('subclasses'));
+  expect(await migrate({ url, rename: { 'App\\Job': 'work' } })).toMatchObject({ moved: 2, truncatedDates: 1 });
+  const payloads = Object.fromEntries((await drain(url)).map(({ id, payload }) => [id, payload]));
+  expect(payloads.now).toEqual({ at: new Date('2030-01-02T03:04:05.678Z') });
+  expect(payloads.whole.localized).toEqual(new Date('2030-01-02T03:04:05Z'));
+});
+
+test.each(['default', 'mail'])('a command in both old layouts runs once, in queue %s', async (queue) => {
+  await seed(server, range(4));
+  await server.call('HSET', 'command:pending', '0', json(0), '1', json(1), '2', json('another command'));
+  await server.call('HSET', 'command:failed', '9', json(9));
+  await seed(server, [9], 'failed');
+  const options = { url, handlers: [handle(defineCommand('work', { queue }), () => {})] };
+  expect(await migrate({ ...options, dryRun: true })).toMatchObject({ skippedBecause: { duplicate: 3 }, unrelated: 2 });
+
+  // A worker finishes all the fields' commands before the first key is moved.
+  let early = [];
+  const decode = async (bytes) => {
+    if (`${bytes}` === json(3)) early = await drain(url, { queue });
+  };
+  const report = await migrate({ ...options, decode });
+  expect(report).toMatchObject({ moved: 6, skipped: 3, skippedBecause: { duplicate: 3 }, unrelated: 2 });
+  const payloads = (runs) => runs.map(({ payload }) => payload).sort();
+  expect(payloads(early)).toEqual([0, 1, 'another command']);
+  expect(payloads(await drain(url, { queue }))).toEqual([2, 3]);
+  expect(await oldKeys()).toEqual([]);
+});
+
+test('a dry run with handlers counts every command that has none, and lists the first groups', async () => {
+  await server.call('MSET', ...range(30).flatMap((n) => [`command:pending:${n}`, json(n, `name ${n}`)]));
+  const handlers = [handle(defineCommand('name 0'), () => {})];
+  const { wouldNotRun } = await migrate({ url, handlers, dryRun: true });
+  expect(wouldNotRun).toMatchObject({ noHandler: 29, invalid: 0, groups: { length: 20 } });
 });
 
 test('a date with microseconds reaches its handler whole, as text, beside JSON values', async () => {

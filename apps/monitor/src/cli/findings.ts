@@ -71,7 +71,15 @@ function judgePersistence({ appendOnly, replicas }: ServerDescription): Finding 
   return { check, status: 'warn', detail: `The append-only file is off, so ${risk}`, fix };
 }
 
-export function judgeLeftovers({ oldKeys, foreignFields, complete }: Leftovers): Finding {
+export function judgeLeftovers(leftovers: Leftovers): Finding[] {
+  const { unreadable, complete } = leftovers;
+  if (unreadable === 0) return [judgeOldKeys(leftovers)];
+  const detail = `${complete ? '' : 'At least '}${plural(unreadable, 'old value')} could not be read, and will not run`;
+  const fix = 'See why with "keelq list --state failed". Then set decode in the config, and run "keelq migrate"';
+  return [judgeOldKeys(leftovers), { check: 'unreadable', status: 'warn', detail, fix }];
+}
+
+function judgeOldKeys({ oldKeys, foreignFields, complete }: Leftovers): Finding {
   const check = 'old keys';
   if (oldKeys + foreignFields === 0) {
     const detail = complete ? 'None' : 'None in a sample. "keelq migrate --dry-run" looks at every key';

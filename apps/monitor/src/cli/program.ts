@@ -164,11 +164,11 @@ function addSetUpVerbs(program: Command): void {
   add(
     program,
     'migrate',
-    'take over commands in the old layout, or a BullMQ queue',
+    'take over commands in the old layout, or a BullMQ or Bull queue',
     ['migrate --dry-run', 'migrate --from bullmq --source emails --queue mail'],
     async () => (await import('./verbs/migrate.js')).migrate,
   )
-    .option('--from <system>', 'keys or bullmq', oneOf(['keys', 'bullmq']), 'keys')
+    .option('--from <system>', 'keys, or bullmq (also for Bull)', oneOf(['keys', 'bullmq']), 'keys')
     .option('--source <name>', 'the BullMQ queue to move', word)
     .option('--bullmq-prefix <prefix>', 'the prefix of BullMQ\'s keys (default: "bull")', word)
     .option('--dry-run', 'count, and change nothing');

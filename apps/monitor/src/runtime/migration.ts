@@ -13,12 +13,20 @@ export function migrateInBackground(
   log: Log,
   signal: AbortSignal,
 ): Promise<void> {
-  const onReport = ({ moved, skipped, unreadable }: MigrationReport): void => {
+  const onReport = ({ moved, skipped, unreadable, truncatedDates }: MigrationReport): void => {
     if (moved + unreadable === 0) return;
     const parked =
       unreadable > 0 ? `. ${plural(unreadable, 'value')} could not be read: see "keelq list --state failed"` : '';
     const msg = `Migrated ${plural(moved, 'command')} from the old layout${parked}`;
-    log({ level: unreadable > 0 ? 'warn' : 'info', event: 'migrated', moved, skipped, unreadable, msg });
+    log({
+      level: unreadable > 0 ? 'warn' : 'info',
+      event: 'migrated',
+      moved,
+      skipped,
+      unreadable,
+      truncatedDates,
+      msg,
+    });
   };
   const onError = (error: unknown): void => {
     const msg = `A pass of the migration failed (--no-migrate turns it off): ${withoutPasswords(messageOf(error))}`;

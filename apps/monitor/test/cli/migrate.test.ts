@@ -65,6 +65,7 @@ test('old keys stay under --no-migrate and --dry-run, doctor finds them, and mig
     stdout: expect.stringMatching(/^1 moved, 1 skipped, 1 unreadable\n {2}1 to queue "mail"/),
   });
   expect(await scene.inspector.find('mail', 'a')).toMatchObject({ state: 'ready' });
+  expect((await scene.run(['doctor'])).stdout).toMatch(/^warn +unreadable +1 old value could not be read/m);
 });
 
 test('migrate --from bullmq moves a real queue', async ({ scene, expect }) => {
@@ -72,6 +73,9 @@ test('migrate --from bullmq moves a real queue', async ({ scene, expect }) => {
   await source.add('welcome', { to: 'ada' });
   await source.close();
   const args = ['migrate', '--from', 'bullmq', '--source', 'emails', '--bullmq-prefix', 'jobs', '--queue', 'mail'];
+  expect((await scene.run([...args, '--dry-run'], { cwd: APP })).stdout).toMatch(
+    /Would not run: 1 without a handler.*\n {2}1 such as 1: Queue "mail" has no handler for "welcome"/,
+  );
   expect(await scene.json(args)).toMatchObject({ moved: 1 });
   expect([...(await scene.repository.getPendingCommands()).values()]).toMatchObject([
     { name: 'welcome', payload: { to: 'ada' }, queue: 'mail' },

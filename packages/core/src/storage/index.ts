@@ -1,5 +1,6 @@
 export { warn } from '../bus/events.js';
 export { decodePayload, encodePayload, encodeProgress } from '../codec/payload.js';
+export { validate } from '../command/validation.js';
 export { WriteBatcher } from '../dispatch/write-batcher.js';
 export { hasCode, messageOf, type StorageErrorCode } from '../errors.js';
 export { generateId } from '../id.js';

@@ -20,6 +20,10 @@ test('createDecoder refuses a misspelt option or value', () => {
   expect(() => createDecoder({ phpDates: 'round' })).toThrow(/phpDates must be one of exact, truncate, text/);
 });
 
+test('a key that is repeated with the same value loses nothing', () => {
+  expect(payloadOf('{"a":[1],"a":[1]}')).toEqual({ a: [1] });
+});
+
 test('numbers keep their value', () => {
   expect(payloadOf('[9007199254740991, 9007199254740993, -9007199254740993, "9007199254740993"]')).toEqual([
     9007199254740991,
@@ -32,7 +36,7 @@ test('numbers keep their value', () => {
 
 test.each([
   ['{"a":1,"a":2}', /same key twice/],
-  ['[{"a":1,"\\u0061":1}]', /same key twice/],
+  ['[{"a":1,"\\u0061":2}]', /same key twice/],
   ['1,"payload":2', /same key twice/],
   ['1e999', /more digits or range/],
   ['1e-999', /more digits or range/],
@@ -40,6 +44,8 @@ test.each([
   ['0.12345678901234567890123', /more digits or range/],
   ['9'.repeat(1001), /more than 1000 digits/],
   [`${'['.repeat(200)}${']'.repeat(200)}`, /nested more than 100/],
+  [`${'['.repeat(100_000)}${']'.repeat(100_000)}`, /nested more than 100/],
+  [`"${'x'.repeat(2 ** 24)}"`, /more than 16777216 characters/],
   ['{secret}', /^It is not valid JSON$/],
 ])('refuses the payload %#', (json, reason) => {
   expect(() => payloadOf(json)).toThrow(reason);

@@ -1,12 +1,13 @@
 import { checkKnown, invalidOption } from '@keelq/core/storage';
+import type { DecodedCommand } from '../target/convert.js';
 import { parseJsonExactly } from './json.js';
 import { decodePhp } from './php.js';
 import { PHP_DATES, type PhpDates } from './php-date.js';
 
 export interface DecoderOptions {
   /**
-   * What a PHP date becomes. `'exact'` (default): a Date, and one with microseconds is unreadable. `'truncate'`: a Date,
-   * cut to milliseconds. `'text'`: ISO 8601 in UTC, with all six decimals.
+   * What a PHP date becomes. `'truncate'` (default): a Date, cut to milliseconds. `'exact'`: a Date, and one with
+   * microseconds is unreadable. `'text'`: ISO 8601 in UTC, with all six decimals.
    */
   readonly phpDates?: PhpDates;
 }
@@ -19,14 +20,14 @@ const DECODERS = {
 const PADDING = new Set([0x20, 0x09, 0x0d, 0x0a, 0xef, 0xbb, 0xbf]);
 
 /** The built-in decoder, for use as or inside `decode`. It reads a PHP-serialized object, or JSON with a name and a payload. */
-export function createDecoder(options: DecoderOptions = {}): (bytes: Buffer) => { name: string; payload: unknown } {
+export function createDecoder(options: DecoderOptions = {}): (bytes: Buffer) => DecodedCommand {
   checkKnown('createDecoder', options, ['phpDates']);
-  const { phpDates = 'exact' } = options;
+  const { phpDates = 'truncate' } = options;
   if (!PHP_DATES.includes(phpDates)) throw invalidOption('phpDates', `one of ${PHP_DATES.join(', ')}`, phpDates);
   return (bytes) => decodeCommand(bytes, phpDates);
 }
 
-function decodeCommand(bytes: Buffer, phpDates: PhpDates): { name: string; payload: unknown } {
+function decodeCommand(bytes: Buffer, phpDates: PhpDates): DecodedCommand {
   const first = bytes.find((byte) => !PADDING.has(byte));
   if (first === 0x4f || first === 0x43) return decodePhp(bytes, phpDates);
   if (first !== 0x7b && first !== 0xff && first !== 0xfe) {

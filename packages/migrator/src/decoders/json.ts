@@ -1,22 +1,27 @@
-import { randomUUID } from 'node:crypto';
-import { checkDepth } from './depth.js';
+import { LIMITS } from '@keelq/core/storage';
+import { compareNumber, isInteger, parse, splitNumber } from 'lossless-json';
+import { checkDepth, tooDeep } from './depth.js';
 
-const NUMBER = /-?\d[\d.eE+-]*/y;
-/** A double holds any decimal of this many digits. */
-const SAFE_DIGITS = 15;
-
-interface Outline {
-  keys: number;
-  /** Where the integers that a double cannot hold start and end. */
-  readonly bigIntegers: [start: number, end: number][];
-}
+/** Converting digits to a BigInt and back takes more than linear time. */
+const MAX_DIGITS = 1000;
+/** The most that `Number.prototype.toPrecision` takes. */
+const MAX_PRECISION = 100;
+/** A parser's own message quotes the text, and reasons reach logs. */
+const INVALID = 'It is not valid JSON';
 
 /** `JSON.parse`, except that a large integer becomes a BigInt and any other loss is an error. */
 export function parseJsonExactly(text: string): unknown {
-  const value = parseJson(text);
-  const { keys, bigIntegers } = outline(text);
-  if (keys !== countKeys(value)) throw new Error('A JSON object has the same key twice');
-  return bigIntegers.length === 0 ? value : parseWithBigInts(text, bigIntegers);
+  // The parser takes about 40 bytes of memory for each character of a string, so it must not see a huge value.
+  if (text.length > LIMITS.payloadBytes) throw new Error(`It is JSON of more than ${LIMITS.payloadBytes} characters`);
+  try {
+    const value = parse(text, undefined, { parseNumber, onDuplicateKey });
+    checkNesting(value, 0);
+    return value;
+  } catch (error) {
+    // The parser recurses and has no limit of its own, so very deep nesting overflows the stack.
+    if (error instanceof RangeError) throw tooDeep();
+    throw error instanceof SyntaxError ? new Error(INVALID) : error;
+  }
 }
 
 /** `JSON.parse`, with an error that is safe to log. */
@@ -24,72 +29,31 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    // The parser's own message quotes the text, and reasons reach logs.
-    throw new Error('It is not valid JSON');
+    throw new Error(INVALID);
   }
 }
 
-/** Takes valid JSON. */
-function outline(text: string): Outline {
-  const found: Outline = { keys: 0, bigIntegers: [] };
-  let depth = 0;
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at] as string;
-    if (char === '"') at = endOfString(text, at);
-    else if (char === ':') found.keys += 1;
-    else if (char === '}' || char === ']') depth -= 1;
-    else if (char === '{' || char === '[') checkDepth(depth++);
-    else if (char === '-' || (char >= '0' && char <= '9')) {
-      NUMBER.lastIndex = at;
-      const [token] = NUMBER.exec(text) as RegExpExecArray;
-      if (needsBigInt(token)) found.bigIntegers.push([at, at + token.length]);
-      at += token.length - 1;
-    }
-  }
-  return found;
-}
-
-function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); ; end = text.indexOf('"', end + 1)) {
-    let backslashes = 0;
-    while (text[end - backslashes - 1] === '\\') backslashes += 1;
-    if (backslashes % 2 === 0) return end;
-  }
-}
-
-function needsBigInt(token: string): boolean {
-  if (token.length <= SAFE_DIGITS && !/e/i.test(token)) return false;
-  // Converting digits to a BigInt and back takes more than linear time.
-  if (token.length > 1000) throw new Error('A JSON number has more than 1000 digits');
+function parseNumber(token: string): number | bigint {
+  if (token.length > MAX_DIGITS) throw new Error(`A JSON number has more than ${MAX_DIGITS} digits`);
   const value = Number(token);
-  if (/^-?\d+$/.test(token)) return !Number.isSafeInteger(value);
-  const digits = digitsOf(token);
-  const printed = [String(value), value.toPrecision(Math.min(Math.max(digits.length, 1), 100))];
-  if (printed.some((text) => digitsOf(text) === digits)) return false;
+  if (isInteger(token)) return Number.isSafeInteger(value) ? value : BigInt(token);
+  if (Number.isFinite(value) && isPrintOf(value, token)) return value;
   throw new Error('A JSON number has more digits or range than a double holds');
 }
 
-function digitsOf(number: string): string {
-  return number.replace(/e.*|[-.]/gi, '').replace(/^0+|0+$/g, '');
+/** Some languages print a double with more digits than it needs, such as 0.10000000000000001 for 0.1. */
+function isPrintOf(value: number, token: string): boolean {
+  if (compareNumber(String(value), token) === 0) return true;
+  return compareNumber(value.toPrecision(Math.min(splitNumber(token).digits.length, MAX_PRECISION)), token) === 0;
 }
 
-function countKeys(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const members = Object.values(value);
-  let keys = Array.isArray(value) ? 0 : members.length;
-  for (const member of members) keys += countKeys(member);
-  return keys;
+/** The parser calls this only when the two values differ. */
+function onDuplicateKey(): never {
+  throw new Error('A JSON object has the same key twice, with different values');
 }
 
-/** Node 20 does not show a reviver the source of a number, so each is passed as a string with an unguessable tag. */
-function parseWithBigInts(text: string, places: Outline['bigIntegers']): unknown {
-  const tag = randomUUID();
-  let [tagged, from] = ['', 0];
-  for (const [start, end] of places) {
-    tagged += `${text.slice(from, start)}"${tag}${text.slice(start, end)}"`;
-    from = end;
-  }
-  return JSON.parse(tagged + text.slice(from), (_, value) =>
-    typeof value === 'string' && value.startsWith(tag) ? BigInt(value.slice(tag.length)) : value,
-  );
+function checkNesting(value: unknown, depth: number): void {
+  if (typeof value !== 'object' || value === null) return;
+  checkDepth(depth);
+  for (const member of Object.values(value)) checkNesting(member, depth + 1);
 }

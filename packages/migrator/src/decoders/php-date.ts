@@ -16,22 +16,35 @@ const ABBREVIATIONS = new Map(
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-/** The instant of a DateTime, a DateTimeImmutable or a subclass. Undefined for the properties of anything else. */
-export function toInstant(properties: Record<string, unknown>, form: PhpDates): Date | string | undefined {
+interface Instant {
+  readonly value: Date | string;
+  /** Whether microseconds were cut off. */
+  readonly truncated: boolean;
+}
+
+/**
+ * The instant of a DateTime, a DateTimeImmutable or a subclass. Undefined for the properties of anything else. A value
+ * does not say what its class extends, so a date is known by the three properties that PHP writes for each. What a
+ * subclass adds to them, such as Carbon's locale, is dropped.
+ */
+export function toInstant(properties: Record<string, unknown>, form: PhpDates): Instant | undefined {
   const { date, timezone_type: kind, timezone } = properties;
   if (typeof date !== 'string' || typeof kind !== 'number' || typeof timezone !== 'string') return undefined;
-  if (Object.keys(properties).length !== 3) return undefined;
+  if (Object.keys(properties).length > 3 && !WALL_TIME.test(date)) return undefined;
   const { wall, microseconds } = wallTime(date);
   const instant = new Date(
     wall - (kind === 3 && timezone !== 'UTC' ? zoneOffset(timezone, wall) : fixedOffset(timezone)),
   );
   if (Number.isNaN(instant.getTime())) throw new Error(NO_DATE);
-  if (form === 'text') return instant.toISOString().replace('Z', `${microseconds}Z`);
-  if (form === 'truncate' || microseconds === '000') return instant;
-  throw new Error(
-    "A PHP date has microseconds, which a Date cannot hold. Set decode to createDecoder({ phpDates: 'truncate' }), " +
-      "or 'text' to keep them, and migrate again",
-  );
+  if (form === 'text') return { value: instant.toISOString().replace('Z', `${microseconds}Z`), truncated: false };
+  const truncated = microseconds !== '000';
+  if (truncated && form === 'exact') {
+    throw new Error(
+      "A PHP date has microseconds, which a Date cannot hold. Set phpDates to 'truncate', or to 'text' to keep them, " +
+        'and migrate again',
+    );
+  }
+  return { value: instant, truncated };
 }
 
 function wallTime(date: string): { wall: number; microseconds: string } {

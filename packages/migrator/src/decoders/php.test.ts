@@ -22,6 +22,8 @@ test.each(
     enums: { a: 'Small', b: 'Small', c: lyon, d: lyon },
     shared: { a: lyon, b: lyon, c: when, d: graz, e: graz, f: when },
     variables: { a: 'text', b: 'text', c: lyon, d: lyon },
+    subclasses: { carbon: when, localized: when, labelled: when },
+    'not a date': { row: { date: 'today', timezone_type: 3, timezone: 'UTC', note: 'x' } },
     packed: { packed: { n: 1, 5: 'five' } },
     'inherited names': { constructor: { prototype: { polluted: 1 } }, toString: 'x' },
   }),
@@ -52,9 +54,10 @@ test('dates name the instants that PHP says they do', () => {
   expect(payload.dates.map((date) => date.getTime())).toEqual(dates.epochMs);
 });
 
-test('microseconds are cut only when asked', () => {
-  const { payload } = decodePhp(bytesOf('microseconds'), 'truncate');
-  expect(payload).toEqual({ at: new Date('2030-01-02T03:04:05.678Z') });
+test('dates whose microseconds are cut are counted, and no others', () => {
+  const cut = { name: 'App\\Job', payload: { at: new Date('2030-01-02T03:04:05.678Z') }, truncatedDates: 1 };
+  expect(decodePhp(bytesOf('microseconds'), 'truncate')).toEqual(cut);
+  expect(decodePhp(Buffer.from(dates.value, 'base64'), 'truncate').truncatedDates).toBeUndefined();
 });
 
 test('as text, every date keeps all its digits', () => {

@@ -17,8 +17,14 @@ const UNFINISHED = Symbol('unfinished');
 type Key = string | number;
 type Properties = Record<string, unknown>;
 
-/** Reads what PHP's `serialize` made of an object: its class and its properties. Throws unless that is exact. */
-export function decodePhp(bytes: Buffer, dates: PhpDates): { name: string; payload: Properties } {
+interface PhpCommand {
+  readonly name: string;
+  readonly payload: Properties;
+  readonly truncatedDates?: number;
+}
+
+/** Reads what PHP's `serialize` made of an object: its class and its properties. Throws on what it cannot read. */
+export function decodePhp(bytes: Buffer, dates: PhpDates): PhpCommand {
   return new PhpReader(bytes, dates).command();
 }
 
@@ -31,6 +37,7 @@ class PhpReader {
   /** The values so far, which references count from 1. */
   readonly #slots: unknown[] = [];
   #repeatedBytes = 0;
+  #truncatedDates = 0;
   #at = 0;
 
   constructor(bytes: Buffer, dates: PhpDates) {
@@ -40,14 +47,14 @@ class PhpReader {
     this.#dates = dates;
   }
 
-  command(): { name: string; payload: Properties } {
+  command(): PhpCommand {
     this.#skipPadding();
     this.#expect('O:');
     const name = this.#name(':');
     const payload = this.#properties(0);
     this.#skipPadding();
     if (this.#at < this.#text.length) throw this.#malformed();
-    return { name, payload };
+    return this.#truncatedDates > 0 ? { name, payload, truncatedDates: this.#truncatedDates } : { name, payload };
   }
 
   #value(depth: number): unknown {
@@ -156,7 +163,9 @@ class PhpReader {
   #object(depth: number): Properties | Date | string {
     this.#name(':');
     const properties = this.#properties(depth);
-    return toInstant(properties, this.#dates) ?? properties;
+    const instant = toInstant(properties, this.#dates);
+    if (instant?.truncated) this.#truncatedDates += 1;
+    return instant?.value ?? properties;
   }
 
   #properties(depth: number): Properties {

@@ -5,7 +5,7 @@ import type { MigrationProgress, Tally } from './tally.js';
 
 /** What a migration from any source takes. */
 export interface RunOptions extends ConnectionOptions, NamingOptions {
-  /** Reads and counts, and changes nothing. Default false. */
+  /** Reads and counts, and changes nothing. With `handlers`, it also reports what they would not run. Default false. */
   readonly dryRun?: boolean;
   /** Called after each page. */
   readonly onProgress?: (progress: MigrationProgress) => void;

@@ -1,4 +1,5 @@
 import type { Arrival } from '../target/convert.js';
+import type { WouldNotRun } from '../target/rehearsal.js';
 
 const PROBLEMS_LISTED = 20;
 
@@ -29,6 +30,8 @@ export interface Report<Reason extends string = string> extends Counts {
   readonly skippedBecause: Readonly<Record<Reason, number>>;
   /** The first 20 values that were unreadable or whose id was taken. */
   readonly problems: readonly { readonly id: string; readonly reason: string }[];
+  /** Only after a dry run that was given handlers. */
+  readonly wouldNotRun?: WouldNotRun;
 }
 
 /** Counts what a run does, in constant memory. */
@@ -37,6 +40,7 @@ export class Tally<Reason extends string> {
   scanned = 0;
   /** Commands that the server had no memory for. */
   refused = 0;
+  truncatedDates = 0;
   #unreadable = 0;
   readonly #movedTo = { pending: 0, failed: 0 };
   readonly #queues = new Map<string, number>();
@@ -55,9 +59,10 @@ export class Tally<Reason extends string> {
     if (outcome === 'conflict') this.#note(arrival.id, `Another ${arrival.state} command has this id`);
   }
 
-  #arrived({ id, queue, state, reason }: Arrival): void {
+  #arrived({ id, queue, state, command, reason }: Arrival): void {
     if (reason === undefined) {
       this.#movedTo[state] += 1;
+      this.truncatedDates += command?.truncatedDates ?? 0;
       this.#queues.set(queue, (this.#queues.get(queue) ?? 0) + 1);
     } else {
       this.#unreadable += 1;
@@ -77,7 +82,7 @@ export class Tally<Reason extends string> {
     return { ...this.#counts(), scanned: Math.min(this.scanned, this.total), total: this.total };
   }
 
-  report(dryRun: boolean): Report<Reason> {
+  report(dryRun: boolean, wouldNotRun: WouldNotRun | undefined): Report<Reason> {
     return {
       ...this.#counts(),
       dryRun,
@@ -85,6 +90,7 @@ export class Tally<Reason extends string> {
       queues: Object.fromEntries(this.#queues),
       skippedBecause: { ...this.#skipped },
       problems: [...this.#problems],
+      ...(wouldNotRun && { wouldNotRun }),
     };
   }
 

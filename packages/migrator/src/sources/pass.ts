@@ -35,6 +35,8 @@ export interface Pass {
   readonly tally: Tally<SkipReason>;
   readonly converter: Converter;
   readonly decode: Decode | undefined;
+  /** How many keys of the old layout the pass has met so far. */
+  oldKeysFound: number;
   progress(): void;
 }
 
@@ -68,8 +70,9 @@ export async function convertAll<T extends OldValue>(pass: Pass, values: readonl
 
 type Decoded = Parameters<Converter['convert']>[0];
 
-function convert(converter: Converter, { name, payload, queue }: Decoded, facts: Facts, state: State): Arrival {
-  const command = { name: converter.nameFor(name), payload, queue };
+function convert(converter: Converter, decoded: Decoded, facts: Facts, state: State): Arrival {
+  const { name, payload, queue, truncatedDates } = decoded;
+  const command = { name: converter.nameFor(name), payload, queue, truncatedDates };
   try {
     return converter.convert(command, facts);
   } catch (cause) {

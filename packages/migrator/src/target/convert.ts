@@ -20,6 +20,8 @@ export interface DecodedCommand {
   readonly name: string;
   readonly payload: unknown;
   readonly queue?: string;
+  /** How many of its PHP dates the built-in decoder cut to milliseconds. The report adds them up. */
+  readonly truncatedDates?: number;
 }
 
 /** Returning undefined leaves the value to the built-in decoders. Throwing makes it unreadable. */
@@ -66,6 +68,8 @@ export interface Arrival {
   readonly state: State;
   readonly body: Bytes;
   readonly details: Details | undefined;
+  /** The name and the encoded payload that are in the body, unless the value could not be read. */
+  readonly command?: { readonly name: string; readonly payload: string; readonly truncatedDates: number };
   /** Why the value could not be read. */
   readonly reason?: string;
 }
@@ -84,20 +88,22 @@ export class Converter {
   }
 
   /** A fault in `rename` is the caller's and not the value's, so it is thrown rather than blamed on the value. */
-  nameFor(old: unknown): unknown {
+  nameFor(old: unknown, unmapped: unknown = old): unknown {
     const renamed = typeof old === 'string' ? this.#rename(old) : undefined;
-    return renamed === undefined ? old : checkName('What rename returns', renamed);
+    return renamed === undefined ? unmapped : checkName('What rename returns', renamed);
   }
 
   /** Throws if keelq cannot hold the command as it is. */
-  convert(command: { name: unknown; payload: unknown; queue?: string }, facts: Facts): Arrival {
+  convert(command: Omit<DecodedCommand, 'name'> & { name: unknown }, facts: Facts): Arrival {
     const { id, priority, maxAttempts } = facts;
     const name = checkName("A command's name", command.name);
     const queue = command.queue === undefined ? (this.#queues.get(name) ?? DEFAULT_QUEUE) : checkQueue(command.queue);
     const payload = encodePayload(command.payload, name, LIMITS.payloadBytes);
     const original = facts.original.toString('base64');
     const body = encodeBody({ id, idGiven: true, name, queue, payload, priority, maxAttempts, original });
-    return { id, queue, state: facts.error ? 'failed' : 'pending', body, details: detailsOf(facts) };
+    const state = facts.error ? 'failed' : 'pending';
+    const truncatedDates = command.truncatedDates ?? 0;
+    return { id, queue, state, body, details: detailsOf(facts), command: { name, payload, truncatedDates } };
   }
 }
 

@@ -13,6 +13,35 @@ import {
   SIGNAL,
 } from '@keelq/redis-repo/layout';
 
+/*
+ * All the Lua of the migrator that touches keelq's own keys. The Lua for the old systems' keys is in `sources/`, and
+ * knows nothing of keelq's format. The one overlap is `MOVE_KEYS`, which also compares and deletes the string keys that
+ * it is given, because a key and its record must change places in one step.
+ *
+ * What these scripts need of redis-repo:
+ *
+ * | Need                                             | Through                                                       |
+ * |--------------------------------------------------|---------------------------------------------------------------|
+ * | Enter a pending command: due time, attempts made | `admit`, then `commit` and `signal` once a script             |
+ * | Enter a failed one: error, time, attempts made   | `addFailed`, with a record from `parse(freshHead .. body)`    |
+ * | Remove a failed field, record or not             | `dropFailed`                                                  |
+ * | Whether an id is taken, and by the same body     | `K.pending`, `K.failed`, `parse` (nil for a foreign value),   |
+ * |                                                  | and a record's `value`, `name`, `bodyAt` and `extrasAt`       |
+ * | Whether an id still has a place in an index      | `K.running`, `routes`, `delayed`, `suspects`, `ready`, `stale`|
+ * | Swap a record and keep its place                 | `save`, `format`, `K.delayed`, `K.large`                      |
+ * | Whether workers have nothing ready               | `K.ready`, `K.ranked`                                         |
+ * | A write that is safe to send twice               | `RECEIPT` and `sign`                                          |
+ * | Marks that expire, under `m:`                    | `keep`, `expire`, `K.notes`                                   |
+ * | Two fields of `K.meta`, also on a full server    | `migration`, `migrating`, `EVEN_WHEN_FULL`, `markFormat`      |
+ * | The clock, and where the caller's keys start     | `now`, `QUEUE_KEYS`                                           |
+ *
+ * `moveInBulk` alone enters commands without `admit` (it uses `each`, `has` and `LARGE_BYTES`). It is only a shortcut:
+ * the loop after it gives the same result.
+ *
+ * Outside Lua, four files know the format. `convert.ts` encodes bodies and errors, `sources/fields/scan.ts` and
+ * `unreadable.ts` tell a record from a foreign value and unwrap one, and `sources/fields/entries.ts` reads `ready`.
+ */
+
 /** What a script did with one command. Only after the first two may its source be deleted. */
 export type Outcome = 'moved' | 'duplicate' | 'conflict' | 'changed' | 'vanished' | 'full';
 

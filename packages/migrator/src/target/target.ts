@@ -1,7 +1,9 @@
 import type { Script } from '@keelq/redis-repo/layout';
 import { type Bytes, batchesOf } from '../bytes.js';
+import type { RunOptions } from '../run/options.js';
 import type { Server } from '../run/server.js';
 import type { Arrival } from './convert.js';
+import { Rehearsal } from './rehearsal.js';
 import { CLOCK, COPY, type Outcome, PREVIEW, RELEASE } from './scripts.js';
 
 /** A command and where it comes from. `outcome` is set once a script has seen it. */
@@ -29,11 +31,13 @@ interface Originals<T> {
 /** keelq's side of a migration. */
 export class Target {
   readonly #server: Server;
-  readonly #dryRun: boolean;
+  readonly dryRun: boolean;
+  readonly rehearsal: Rehearsal | undefined;
 
-  constructor(server: Server, dryRun: boolean) {
+  constructor(server: Server, { dryRun = false, handlers = [] }: RunOptions) {
     this.#server = server;
-    this.#dryRun = dryRun;
+    this.dryRun = dryRun;
+    this.rehearsal = dryRun && handlers.length > 0 ? new Rehearsal(handlers) : undefined;
   }
 
   now(): Promise<number> {
@@ -44,7 +48,7 @@ export class Target {
   async move<T extends Transfer>(script: Script, transfers: readonly T[], sources: Sources<T>): Promise<void> {
     const preview = { ...sources, keys: sources.field && sources.keys, proof: () => '' };
     for (const [queue, batch] of byQueue(transfers)) {
-      await this.#send(script, queue, batch, this.#dryRun ? preview : sources, 0);
+      await this.#send(script, queue, batch, this.dryRun ? preview : sources, 0);
     }
   }
 
@@ -54,7 +58,7 @@ export class Target {
     for (const [queue, batch] of byQueue(transfers)) {
       await this.#send(COPY, queue, batch, { proof }, originals.readAt);
       const stored = batch.filter(({ outcome }) => outcome === 'moved' || outcome === 'duplicate');
-      if (this.#dryRun || stored.length === 0) continue;
+      if (this.dryRun || stored.length === 0) continue;
       const gone = await originals.remove(stored);
       await this.#server.write(RELEASE, queue, ['', '', `${await this.now()}`, ...gone.map(proof)]);
     }
@@ -71,11 +75,13 @@ export class Target {
     for (const transfer of batch) args.push(transfer.arrival.id, transfer.arrival.body, sources.proof(transfer));
     if (sources.field) args.push(...batch.map(sources.field));
     const keys = sources.keys?.(batch);
-    const reply = await (this.#dryRun
+    const reply = await (this.dryRun
       ? this.#server.run<Buffer>(PREVIEW, args, keys, queue)
       : this.#server.write(script, queue, args, keys));
     const outcomes = reply.toString().split(' ') as Outcome[];
     for (const [index, transfer] of batch.entries()) transfer.outcome = outcomes[index];
+    if (this.rehearsal === undefined) return;
+    for (const { arrival, outcome } of batch) if (outcome === 'moved') await this.rehearsal.check(arrival);
   }
 }
 

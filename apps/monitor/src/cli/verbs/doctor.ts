@@ -69,14 +69,13 @@ async function examineServer(
     (error) => failure('connection', error, fixFor(error)),
   );
   checks.push(scripted, ...servers.flatMap((server) => judgeServer(server, config.allowEviction)));
-  const leftovers = await findLeftovers(serverOptions(flags, config)).then(
-    judgeLeftovers,
-    (error): Finding => ({
+  const leftovers = await findLeftovers(serverOptions(flags, config)).then(judgeLeftovers, (error): Finding[] => [
+    {
       ...failure('old keys', error, 'Allow this user to SCAN, or run "keelq monitor --no-migrate"'),
       status: 'warn',
-    }),
-  );
-  checks.push(leftovers);
+    },
+  ]);
+  checks.push(...leftovers);
 }
 
 function failure(check: string, error: unknown, fix: string): Finding {

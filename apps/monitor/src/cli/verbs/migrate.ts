@@ -1,6 +1,7 @@
 import {
   type BullMQReport,
   type MigrationProgress,
+  type MigrationReport,
   migrateFromBullMQ,
   migrate as migrateKeys,
   type Report,
@@ -69,17 +70,30 @@ function countsOf({ moved, skipped, unreadable }: MigrationProgress | Report, dr
   return dryRun ? `Dry run, nothing is changed: ${counts}` : counts;
 }
 
-function render(report: Report & Partial<Pick<BullMQReport, 'schedulers' | 'liveWorkers'>>): string {
-  const { queues, movedTo, skippedBecause, problems, unreadable, schedulers, liveWorkers } = report;
+function describeObstacles({ wouldNotRun }: Report): string[] {
+  if (wouldNotRun === undefined || wouldNotRun.groups.length === 0) return [];
+  const { noHandler, invalid, groups } = wouldNotRun;
+  return [
+    `Would not run: ${formatCount(noHandler)} without a handler in the config, ${formatCount(invalid)} refused by a schema.`,
+    ...groups.map(({ count, id, reason }) => printable(`  ${formatCount(count)} such as ${id}: ${reason}`)),
+  ];
+}
+
+function render(
+  report: Report & Partial<Pick<BullMQReport, 'schedulers' | 'liveWorkers'> & Pick<MigrationReport, 'truncatedDates'>>,
+): string {
+  const { queues, movedTo, skippedBecause, problems, unreadable, schedulers, liveWorkers, truncatedDates } = report;
   const details = [
     ...Object.entries(queues).map(([queue, count]) => `${formatCount(count)} to queue "${queue}"`),
     movedTo.failed > 0 && `${formatCount(movedTo.failed)} of those as failed commands`,
     ...Object.entries(skippedBecause).map(
       ([why, count]) => count > 0 && `${formatCount(count)} skipped: ${SKIPPED[why] ?? why}`,
     ),
+    truncatedDates && `${plural(truncatedDates, 'PHP date')} cut from microseconds to milliseconds`,
     ...problems.map(({ id, reason }) => `${id}: ${reason}`),
   ];
   const advice = [
+    ...describeObstacles(report),
     unreadable > 0 && 'Unreadable values go to the failed commands, with their bytes: see "keelq list --state failed".',
     schedulers && `${plural(schedulers, 'job scheduler')} left in BullMQ. Declare each with defineSchedule.`,
     liveWorkers && `The queue has ${plural(liveWorkers, 'live BullMQ worker')}. A real run needs them stopped.`,

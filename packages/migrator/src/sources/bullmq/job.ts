@@ -3,10 +3,22 @@ import { LIMITS, messageOf, toStoredError } from '@keelq/core/storage';
 import { digest, toBytes, toId } from '../../bytes.js';
 import { parseJson } from '../../decoders/json.js';
 import { type Arrival, type Converter, type Facts, toUnreadable } from '../../target/convert.js';
-import type { Job } from './source.js';
+import type { Job, System } from './source.js';
 
 /** A delayed job's score is its due time times this, plus its place within that millisecond. */
 const SCORES_PER_MS = 0x1000;
+
+/** What Bull stores as the name of a job that was given none. */
+const UNNAMED = '__default__';
+
+/** Where a job comes from and where it goes. */
+export interface Route {
+  readonly system: System;
+  /** The name of the BullMQ or Bull queue. */
+  readonly source: string;
+  /** The keelq queue, unless the handlers choose it. */
+  readonly queue: string | undefined;
+}
 
 /** An id can be used again once its job is gone, but hardly in the same millisecond. */
 export function fingerprintOf(base: string, { id, timestamp }: Job): string {
@@ -18,9 +30,17 @@ export function hasFailed(job: Job): boolean {
   return job.state === 'failed' || `${job.defa ?? ''}` !== '';
 }
 
-export function toArrival(converter: Converter, job: Job, fingerprint: string, queue: string | undefined): Arrival {
-  const facts = factsOf(job, fingerprint);
-  const name = converter.nameFor(toBytes(job.name ?? Buffer.alloc(0)));
+/** Whether a worker would add a schedule's next job on taking this one. Bull marks such a job only in its options. */
+export function continuesSchedule(job: Job): boolean {
+  return !hasFailed(job) && Boolean(job.rjk || optionsOf(job)?.repeat);
+}
+
+export function toArrival(converter: Converter, job: Job, fingerprint: string, route: Route): Arrival {
+  const { system, source, queue } = route;
+  const facts = factsOf(job, fingerprint, system);
+  const stored = toBytes(job.name ?? Buffer.alloc(0));
+  // The unnamed jobs of two Bull queues are different work, so each is named after its queue.
+  const name = converter.nameFor(stored, stored === UNNAMED ? source : stored);
   try {
     // As a BullMQ worker reads it. An exact reading would turn a large number into a BigInt.
     return converter.convert({ name, payload: parseJson(facts.original.toString()), queue }, facts);
@@ -30,23 +50,36 @@ export function toArrival(converter: Converter, job: Job, fingerprint: string, q
   }
 }
 
-function factsOf(job: Job, fingerprint: string): Facts {
+function factsOf(job: Job, fingerprint: string, system: System): Facts {
   const id = toId(toBytes(job.id));
-  const priority = positive(job.priority);
   const failed = hasFailed(job);
   return {
     id,
     spareId: `${id.slice(0, LIMITS.idLength / 2).toWellFormed()}~${fingerprint.slice(0, 16)}`,
     // BullMQ reads a job without data as an empty object.
     original: job.data?.length ? job.data : Buffer.from('{}'),
-    // BullMQ runs jobs without a priority first, then 1, 2 and so on. keelq runs the highest first.
-    priority: priority && -Math.min(priority, LIMITS.priority),
+    priority: priorityOf(job, system),
     dueAt: job.state === 'delayed' && !failed ? dueAtOf(job) : undefined,
     attempts: positive(job.atm ?? job.attemptsMade),
-    maxAttempts: positive((parseOrIgnore(job.opts) as { attempts?: unknown } | undefined)?.attempts),
+    maxAttempts: positive(optionsOf(job)?.attempts),
     error: failed ? errorOf(job) : undefined,
     failedAt: job.state === 'failed' ? positive(job.finishedOn) : undefined,
   };
+}
+
+/**
+ * Both systems run priority 1 before 2, and keelq runs the highest first. Jobs without a priority, which have 0 in
+ * keelq, run before all others in BullMQ and after all others in Bull.
+ */
+function priorityOf(job: Job, system: System): number | undefined {
+  const priority = positive(job.priority);
+  if (priority === undefined) return undefined;
+  const rank = Math.min(priority, LIMITS.priority);
+  return system === 'bull' ? LIMITS.priority + 1 - rank : -rank;
+}
+
+function optionsOf(job: Job): { attempts?: unknown; repeat?: unknown } | null | undefined {
+  return parseOrIgnore(job.opts) as ReturnType<typeof optionsOf>;
 }
 
 function dueAtOf({ score }: Job): number {

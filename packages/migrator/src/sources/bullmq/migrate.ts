@@ -5,15 +5,15 @@ import { withServer } from '../../run/server.js';
 import { type Report, Tally } from '../../run/tally.js';
 import { Converter } from '../../target/convert.js';
 import { Target, type Transfer } from '../../target/target.js';
-import { fingerprintOf, hasFailed, toArrival } from './job.js';
-import { type Job, type JobState, loadKeyNames, MOVED_STATES, SourceQueue } from './source.js';
+import { continuesSchedule, fingerprintOf, type Route, toArrival } from './job.js';
+import { type Job, type JobState, MOVED_STATES, SourceQueue, type System } from './source.js';
 
 export interface BullMQOptions extends RunOptions {
-  /** The name of the BullMQ queue, on the same server. */
+  /** The name of the BullMQ or Bull queue, on the same server. */
   readonly source: string;
   /** The keelq queue for all its jobs. Default: the queue of each one's handler, or else the default queue. */
   readonly queue?: string;
-  /** BullMQ's `prefix` option. Default `'bull'`. */
+  /** The source's `prefix` option. Default `'bull'`. */
   readonly bullmqPrefix?: string;
 }
 
@@ -21,7 +21,9 @@ const SKIP_REASONS = ['active', 'flow', 'scheduler', 'duplicate', 'conflict'] as
 type SkipReason = (typeof SKIP_REASONS)[number];
 
 export interface BullMQReport extends Report<SkipReason> {
-  /** The queue's job schedulers, which are left in BullMQ. */
+  /** Which system wrote the queue. */
+  readonly system: System;
+  /** The queue's job schedulers and repeatable jobs, which are left where they are. */
   readonly schedulers: number;
   /** Only a dry run goes ahead while there are any. */
   readonly liveWorkers: number;
@@ -29,19 +31,21 @@ export interface BullMQReport extends Report<SkipReason> {
 
 const WORKER_CHECK_EVERY_MS = 1000;
 
-/** Moves the waiting, prioritised, delayed and failed jobs of a BullMQ queue that has no live workers. */
+/** Moves the waiting, prioritised, delayed and failed jobs of a BullMQ or Bull queue that has no live workers. */
 export async function migrateFromBullMQ(options: BullMQOptions): Promise<BullMQReport> {
   checkKnown('migrateFromBullMQ', options, [...RUN_OPTIONS, 'source', 'queue', 'bullmqPrefix']);
-  const { source, queue, bullmqPrefix = 'bull', dryRun = false, onProgress } = options;
+  const { source, queue, bullmqPrefix = 'bull', dryRun, onProgress } = options;
   checkName('source', source);
+  checkName('bullmqPrefix', bullmqPrefix);
   if (queue !== undefined) checkQueue(queue);
   checkTypes('boolean', { dryRun });
   checkTypes('function', { onProgress });
   const converter = new Converter(options);
-  const names = await loadKeyNames(checkName('bullmqPrefix', bullmqPrefix));
   return withServer(options, async (server) => {
     await server.check();
-    return new JobMover(new SourceQueue(server, names, source), new Target(server, dryRun), converter, options).run();
+    const sourceQueue = new SourceQueue(server, bullmqPrefix, source);
+    const route = { system: await sourceQueue.identify(), source, queue };
+    return new JobMover(sourceQueue, new Target(server, options), converter, route, options).run();
   });
 }
 
@@ -52,20 +56,21 @@ class JobMover {
   readonly #source: SourceQueue;
   readonly #target: Target;
   readonly #converter: Converter;
+  readonly #route: Route;
   readonly #options: BullMQOptions;
   readonly #tally = new Tally(SKIP_REASONS);
   #checkAt = 0;
 
-  constructor(source: SourceQueue, target: Target, converter: Converter, options: BullMQOptions) {
+  constructor(source: SourceQueue, target: Target, converter: Converter, route: Route, options: BullMQOptions) {
     this.#source = source;
     this.#target = target;
     this.#converter = converter;
+    this.#route = route;
     this.#options = options;
   }
 
   async run(): Promise<BullMQReport> {
     const [source, tally, dryRun] = [this.#source, this.#tally, this.#options.dryRun ?? false];
-    await source.checkExists();
     await this.#refuseWorkers();
     for (const state of MOVED_STATES) tally.total += await source.count(state);
     for (const state of MOVED_STATES) await this.#moveState(state);
@@ -73,7 +78,8 @@ class JobMover {
     tally.skip('flow', await source.count('waiting-children'));
     conclude(tally, this.#options);
     const liveWorkers = dryRun ? await source.countWorkers() : 0;
-    return { ...tally.report(dryRun), schedulers: await source.count('repeat'), liveWorkers };
+    const report = tally.report(dryRun, this.#target.rehearsal?.report());
+    return { ...report, system: this.#route.system, schedulers: await source.count('repeat'), liveWorkers };
   }
 
   async #refuseWorkers(): Promise<void> {
@@ -105,7 +111,7 @@ class JobMover {
 
   #isMovable(job: Job): boolean {
     // A scheduler adds its next job when this one starts, so taking it would end the schedule.
-    const reason = job.inFlow ? 'flow' : job.rjk && !hasFailed(job) ? 'scheduler' : undefined;
+    const reason = job.inFlow ? 'flow' : continuesSchedule(job) ? 'scheduler' : undefined;
     if (reason) this.#tally.skip(reason);
     // An entry with no job behind it is one of the markers that older versions put into the list.
     return !reason && (job.name ?? job.data) !== null;
@@ -113,7 +119,7 @@ class JobMover {
 
   #toTransfer(job: Job): JobTransfer {
     const fingerprint = fingerprintOf(this.#source.base, job);
-    return { job, fingerprint, arrival: toArrival(this.#converter, job, fingerprint, this.#options.queue) };
+    return { job, fingerprint, arrival: toArrival(this.#converter, job, fingerprint, this.#route) };
   }
 
   #store(state: JobState, transfers: readonly JobTransfer[], readAt: number): Promise<void> {

@@ -2,7 +2,7 @@ import { LIMITS } from '@keelq/core/storage';
 import { defineScript, lua } from '@keelq/redis-repo/layout';
 
 /*
- * KEYS: the list or sorted set that holds the jobs, and the start of every key of the BullMQ queue. A job's keys are
+ * KEYS: the list or sorted set that holds the jobs, and the start of every key of the source queue. A job's keys are
  * made from that start, as BullMQ's own scripts make them, so on a cluster they lie in the same slot.
  */
 
@@ -58,6 +58,8 @@ export const REMOVE_JOBS = defineScript(lua()`
     if call('EXISTS', key) == 0 or (job[1] or '') ~= timestamp then return 1 end
     local found = ARGV[1] == 'list' and call('LREM', KEYS[1], -1, id) or call('ZREM', KEYS[1], id)
     if found == 0 then return 0 end
+    -- Bull counts the entries of this set to find a new job's place in the list.
+    call('ZREM', KEYS[2] .. 'priority', id)
     call('UNLINK', key, key .. ':logs')
     local deduplication = job[2] and KEYS[2] .. 'de:' .. job[2]
     if deduplication and call('GET', deduplication) == id then call('DEL', deduplication) end

@@ -5,7 +5,7 @@ import { MigrationError } from '../../errors.js';
 import type { Server } from '../../run/server.js';
 import { JOB_FIELDS, READ_JOBS, REMOVE_JOBS } from './scripts.js';
 
-/** The states that are moved, in the order in which BullMQ would run them. Before version 6, `paused` held jobs too. */
+/** The states that are moved, in the order in which BullMQ would run them. Before BullMQ 6, `paused` held jobs too. */
 export const MOVED_STATES = ['paused', 'wait', 'prioritized', 'delayed', 'failed'] as const;
 export type JobState = (typeof MOVED_STATES)[number];
 
@@ -22,37 +22,32 @@ export type Job = Record<(typeof JOB_FIELDS)[number], Buffer | null> & {
   readonly inFlow: boolean;
 };
 
-type KeyNames = InstanceType<typeof import('bullmq').QueueKeys>;
+/** Bull came before BullMQ. Their keys have the same names, but a few of their rules differ. */
+export type System = 'bullmq' | 'bull';
 
-export async function loadKeyNames(prefix: string): Promise<KeyNames> {
-  const { QueueKeys } = await import('bullmq').catch((cause) => {
-    if (cause?.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
-    const message = 'Migrating from BullMQ needs the bullmq package. Install it with: npm install bullmq';
-    throw new MigrationError('KEELQ_BULLMQ_MISSING', message, { cause });
-  });
-  return new QueueKeys(prefix);
-}
-
-/** A BullMQ queue, reached through keelq's connection: that one never hangs, and serves Sentinel and Cluster too. */
+/** A BullMQ or Bull queue, reached through keelq's connection: that one never hangs, and serves Sentinel and Cluster too. */
 export class SourceQueue {
   readonly name: string;
   /** The start of each of its keys. */
   readonly base: string;
   readonly #server: Server;
-  readonly #names: KeyNames;
+  readonly #prefix: string;
   /** What `stalled-check` held when workers were first counted. */
   #firstCheck: string | undefined;
 
-  constructor(server: Server, names: KeyNames, name: string) {
+  constructor(server: Server, prefix: string, name: string) {
     this.name = name;
-    this.base = names.toKey(name, '');
+    this.base = `${prefix}:${name}:`;
     this.#server = server;
-    this.#names = names;
+    this.#prefix = prefix;
   }
 
-  async checkExists(): Promise<void> {
-    if ((await this.#ask('EXISTS', 'meta')) + (await this.#ask('EXISTS', 'id')) > 0) return;
-    const message = `This server has no BullMQ queue "${this.name}" under the prefix "${this.#names.prefix}"`;
+  /** Only BullMQ keeps a stream of events, and its length in `meta`. Bull has `meta` too while it is paused. */
+  async identify(): Promise<System> {
+    if ((await this.#ask('EXISTS', 'events')) || (await this.#ask('HEXISTS', 'meta', 'opts.maxLenEvents')))
+      return 'bullmq';
+    if ((await this.#ask('EXISTS', 'id')) || (await this.#ask('EXISTS', 'meta'))) return 'bull';
+    const message = `This server has no BullMQ queue "${this.name}" under the prefix "${this.#prefix}", nor a Bull queue`;
     throw new MigrationError('KEELQ_NO_SUCH_QUEUE', message);
   }
 
@@ -108,24 +103,24 @@ export class SourceQueue {
     const ask = async (what: string): Promise<string> => `${await this.#server.read(['CLIENT', what], { node })}`;
     const [own, all] = await Promise.all([ask('INFO'), ask('LIST')]);
     const database = / db=\d+ /.exec(own)?.[0] ?? '';
-    const name = ` name=${this.#names.prefix}:${Buffer.from(this.name).toString('base64')}`;
+    const name = ` name=${this.#prefix}:${Buffer.from(this.name).toString('base64')}`;
     const isWorker = (line: string): boolean => line.includes(`${name} `) || line.includes(`${name}:w:`);
     return all.split('\n').filter((line) => isWorker(line) && line.includes(database)).length;
   }
 
   /** When a worker last looked for stalled jobs, or empty. Only workers set it, and it lasts their `stalledInterval`. */
   async #readStalledCheck(): Promise<string> {
-    const key = this.#names.toKey(this.name, 'stalled-check');
+    const key = `${this.base}stalled-check`;
     return `${(await this.#server.read(['GET', key], { key })) ?? ''}`;
   }
 
   #keysFor(state: JobState): string[] {
-    return [this.#names.toKey(this.name, state), this.base];
+    return [this.base + state, this.base];
   }
 
-  #ask(command: string, type: string): Promise<number> {
-    const key = this.#names.toKey(this.name, type);
-    return this.#server.read([command, key], { key });
+  #ask(command: string, type: string, ...args: string[]): Promise<number> {
+    const key = this.base + type;
+    return this.#server.read([command, key, ...args], { key });
   }
 }
 

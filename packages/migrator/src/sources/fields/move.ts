@@ -1,12 +1,12 @@
 import { DEFAULT_QUEUE } from '@keelq/core/storage';
-import { decodeRecord, unreadableBytes } from '@keelq/redis-repo/layout';
 import { digest, toBytes, toId } from '../../bytes.js';
-import type { State } from '../../target/convert.js';
 import { DELETE_FAILED, MOVE_FIELDS } from '../../target/scripts.js';
-import { convertAll, type OldTransfer, type OldValue, type Pass, settle, UNREADABLE } from '../pass.js';
+import { deleteTwins } from '../keys/twins.js';
+import { convertAll, type OldTransfer, type OldValue, type Pass, settle } from '../pass.js';
 import { countEntries } from './entries.js';
 import { type Field, type Hash, isForeign, scanFields } from './scan.js';
 import { DELETE_FIELDS } from './scripts.js';
+import { unwrapUnreadable } from './unreadable.js';
 
 type FieldValue = Field & OldValue;
 type Entries = () => Promise<ReadonlyMap<string, number>>;
@@ -48,18 +48,8 @@ async function moveRound(pass: Pass, hash: Hash, pages: readonly Buffer[][]): Pr
 
 function toValue(hash: Hash, { field, value }: Field): FieldValue | undefined {
   if (isForeign({ field, value })) return { field, value, id: toBytes(field), state: hash.state, bytes: value };
-  if (!hash.own || hash.state !== 'failed') return undefined;
-  const { name, error } = decodeRecord('', value.toString('latin1'));
-  if (name !== '') return undefined;
-  const bytes = unreadableBytes(value);
-  const state = formerState(error?.code, { field, value: bytes });
-  return state && { field, value, id: toBytes(field), state, bytes };
-}
-
-function formerState(code: unknown, wrapped: Field): State | undefined {
-  // A field that was written over a waiting command has that command's turn, so a worker can meet it before a pass.
-  if (code === 'KEELQ_CORRUPT_COMMAND') return isForeign(wrapped) ? 'pending' : undefined;
-  return (Object.keys(UNREADABLE) as State[]).find((was) => code === UNREADABLE[was]);
+  const wrapped = unwrapUnreadable(hash, { field, value });
+  return wrapped && { field, value, id: toBytes(field), state: wrapped.state, bytes: wrapped.bytes };
 }
 
 async function movePage(
@@ -73,6 +63,11 @@ async function movePage(
   const readAt = await pass.target.now();
   const converted = await convertAll(pass, await readAgain(pass, hash, names));
   const transfers = converted.filter(({ source, arrival }) => arrival.reason === undefined || isForeign(source));
+  if (!pass.target.dryRun)
+    await deleteTwins(
+      pass,
+      transfers.map(({ source }) => source),
+    );
   const staysInQueue = ({ arrival }: OldTransfer<FieldValue>): boolean => hash.own && arrival.queue === DEFAULT_QUEUE;
   const staying = await withEntries(transfers.filter(staysInQueue), entries);
   await pass.target.move(MOVE_FIELDS, staying, {

@@ -1,23 +1,22 @@
 import { LIMITS } from '@keelq/core/storage';
 import { batchesOf, digest, toBytes } from '../../bytes.js';
 import { MOVE_KEYS } from '../../target/scripts.js';
-import { convertAll, type OldValue, PAGE_SIZE, type Pass, settle } from '../pass.js';
+import { convertAll, type OldTransfer, type OldValue, PAGE_SIZE, type Pass, settle } from '../pass.js';
 import { type OldKey, scanOldKeys } from './scan.js';
-import { DELETE_KEY, NO_VALUE, READ_KEYS } from './scripts.js';
+import { DELETE_KEYS, NO_VALUE, READ_KEYS } from './scripts.js';
+import { withoutTwins } from './twins.js';
 
 /** While one batch is decoded, the server has others to read and to move. */
 const BATCHES_UNDER_WAY = 4;
 
 type KeyValue = OldKey & OldValue;
 
-/** Moves every old key, and returns how many it found. */
-export async function moveOldKeys(pass: Pass): Promise<number> {
+export async function moveOldKeys(pass: Pass): Promise<void> {
   const underWay: Promise<void>[] = [];
-  let found = 0;
   let releaseLatest = (): void => {};
   try {
     for await (const batch of findBatches(pass)) {
-      found += batch.length;
+      pass.oldKeysFound += batch.length;
       // A batch is stored just after the next is read, so that the server stores the one while Node decodes the other.
       setImmediate(releaseLatest);
       const released = new Promise<void>((resolve) => {
@@ -32,7 +31,6 @@ export async function moveOldKeys(pass: Pass): Promise<number> {
     await Promise.allSettled(underWay);
   }
   await Promise.all(underWay);
-  return found;
 }
 
 /** Among many other keys a page holds few of ours, so pages are gathered until they fill a script. */
@@ -71,7 +69,7 @@ async function* moveAtomically(
   for (let from = 0; from < keys.length; ) {
     const { count, values } = await read(pass, keys.slice(from));
     from += count;
-    const transfers = await convertAll(pass, values);
+    const transfers = await convertKeys(pass, values);
     await released;
     await pass.target.move(MOVE_KEYS, transfers, {
       keys: (batch) => batch.map(({ source }) => source.key),
@@ -90,7 +88,7 @@ async function* moveAcrossSlots(pass: Pass, keys: readonly OldKey[], reads: numb
   for (const run of batchesOf(sized, ({ size }) => size)) {
     const readAt = await target.now();
     const replies = await Promise.all(run.map(({ old }) => read(pass, [old])));
-    const transfers = await convertAll(
+    const transfers = await convertKeys(
       pass,
       replies.flatMap(({ values }) => values),
     );
@@ -98,12 +96,16 @@ async function* moveAcrossSlots(pass: Pass, keys: readonly OldKey[], reads: numb
       readAt,
       fingerprint: ({ source }) => digest(source.key, source.bytes),
       async remove(batch) {
-        await Promise.all(batch.map(({ source }) => server.run(DELETE_KEY, [source.bytes], [source.key])));
+        await Promise.all(batch.map(({ source }) => server.run(DELETE_KEYS, [source.bytes], [source.key])));
         return batch;
       },
     });
     yield settle(pass, transfers, reads);
   }
+}
+
+async function convertKeys(pass: Pass, values: readonly KeyValue[]): Promise<OldTransfer<KeyValue>[]> {
+  return convertAll(pass, pass.target.dryRun ? await withoutTwins(pass, values) : values);
 }
 
 /** Reads the first `count` of the keys, as many as fit in a batch. */

@@ -23,9 +23,13 @@ export const READ_KEYS = defineScript(lua()`
   return { lengths, table.concat(values) }
 `);
 
-/** ARGV: the value that was copied. */
-export const DELETE_KEY = defineScript(lua()`
-  if redis.call('TYPE', KEYS[1]).ok == 'string' and redis.call('GET', KEYS[1]) == ARGV[1] then
-    redis.call('DEL', KEYS[1])
+/** Deletes each of its keys that still holds the value at the same place in ARGV. Replies with how many it deleted. */
+export const DELETE_KEYS = defineScript(lua()`
+  local deleted = 0
+  for index, key in ipairs(KEYS) do
+    if redis.call('TYPE', key).ok == 'string' and redis.call('GET', key) == ARGV[index] then
+      deleted = deleted + redis.call('DEL', key)
+    end
   end
+  return deleted
 `);
