@@ -1,3 +1,4 @@
+import type { Codec } from '@keelq/core';
 import { checkKnown, checkTypes } from '@keelq/core/storage';
 import { conclude, RUN_OPTIONS, type RunOptions } from './run/options.js';
 import { type Server, withServer } from './run/server.js';
@@ -13,6 +14,8 @@ import { Target } from './target/target.js';
 export interface MigrateOptions extends RunOptions {
   /** Reads a value before the built-in decoders do. */
   readonly decode?: Decode;
+  /** As for the bus. They carry the classes in a payload that `decode` returns. */
+  readonly codecs?: readonly Codec[];
 }
 
 export interface MigrationReport extends Report<SkipReason> {
@@ -22,7 +25,7 @@ export interface MigrationReport extends Report<SkipReason> {
   readonly truncatedDates: number;
 }
 
-export const MIGRATE_OPTIONS = [...RUN_OPTIONS, 'decode'];
+export const MIGRATE_OPTIONS = [...RUN_OPTIONS, 'decode', 'codecs'];
 
 /** Takes over the commands that have a key each, and those that another program put into the two hashes. */
 export async function migrate(options: MigrateOptions): Promise<MigrationReport> {
@@ -50,7 +53,11 @@ export class Migration {
 
   async run(server: Server): Promise<void> {
     const { decode, onProgress, signal } = this.#options;
-    const [tally, converter, target] = [this.#tally, this.#converter, new Target(server, this.#options)];
+    const [tally, converter, target] = [
+      this.#tally,
+      this.#converter,
+      new Target(server, this.#converter.codec, this.#options),
+    ];
     const progress = (): void => (signal?.aborted ? undefined : onProgress?.(tally.progress()));
     const pass: Pass = { server, target, tally, converter, decode, oldKeysFound: 0, progress };
     await server.check();

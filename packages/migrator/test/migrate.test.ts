@@ -1,8 +1,9 @@
-import { defineCommand, handle } from '@keelq/core';
+import { defineCodec, defineCommand, handle } from '@keelq/core';
 import { createDecoder, findLeftovers, migrate } from '@keelq/migrator';
 import { createResilientClient } from '@keelq/resilient-client';
 import { startRedis } from '@keelq/testkit';
 import { afterAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import { drain, json, open, range, seed, snapshot } from './backlog.js';
 import fixtures from './fixtures/php-values.json' with { type: 'json' };
 
@@ -118,6 +119,21 @@ test('a dry run with handlers counts every command that has none, and lists the 
   const handlers = [handle(defineCommand('name 0'), () => {})];
   const { wouldNotRun } = await migrate({ url, handlers, dryRun: true });
   expect(wouldNotRun).toMatchObject({ noHandler: 29, invalid: 0, groups: { length: 20 } });
+});
+
+test("codecs carry the classes that a decode returns, also to a dry run's schema", async () => {
+  class Money {
+    cents = 0;
+  }
+  const toMoney = (cents) => Object.assign(new Money(), { cents });
+  const codecs = [defineCodec('Money', Money, { encode: ({ cents }) => cents, decode: toMoney })];
+  const handlers = [handle(defineCommand('pay', { schema: z.instanceof(Money) }), () => {})];
+  const options = { url, handlers, decode: (bytes) => ({ name: 'pay', payload: toMoney(Number(bytes)) }) };
+  await server.call('SET', 'command:pending:1', '250');
+  expect(await migrate({ ...options, dryRun: true })).toMatchObject({ unreadable: 1 });
+  expect(await migrate({ ...options, codecs, dryRun: true })).toMatchObject({ moved: 1, wouldNotRun: { invalid: 0 } });
+  await migrate({ ...options, codecs });
+  expect((await find('1')).payload).toMatchObject({ codec: 'Money', value: 250 });
 });
 
 test('a date with microseconds reaches its handler whole, as text, beside JSON values', async () => {

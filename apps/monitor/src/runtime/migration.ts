@@ -32,6 +32,6 @@ export function migrateInBackground(
     const msg = `A pass of the migration failed (--no-migrate turns it off): ${withoutPasswords(messageOf(error))}`;
     log({ level: 'warn', event: 'migration-failed', msg });
   };
-  const naming = pick(config, [...MIGRATION_KEYS, 'handlers']);
+  const naming = pick(config, [...MIGRATION_KEYS, 'handlers', 'codecs']);
   return keepMigrating({ ...serverOptions(flags, config), ...naming, signal, onReport, onError });
 }

@@ -1,12 +1,13 @@
-import type { Handler, StoredError } from '@keelq/core';
+import type { Codec, Handler, StoredError } from '@keelq/core';
 import {
   checkName,
   checkQueue,
+  createPayloadCodec,
   DEFAULT_QUEUE,
-  encodePayload,
   invalidOption,
   LIMITS,
   messageOf,
+  type PayloadCodec,
   toStoredError,
 } from '@keelq/core/storage';
 import { encodeBody, encodeError } from '@keelq/redis-repo/layout';
@@ -76,10 +77,12 @@ export interface Arrival {
 
 /** Gives commands their names and queues, and encodes them. */
 export class Converter {
+  readonly codec: PayloadCodec;
   readonly #rename: (name: string) => string | undefined;
   readonly #queues = new Map<string, string>();
 
-  constructor({ rename = {}, handlers = [] }: NamingOptions) {
+  constructor({ rename = {}, handlers = [], codecs = [] }: NamingOptions & { readonly codecs?: readonly Codec[] }) {
+    this.codec = createPayloadCodec(codecs, LIMITS.payloadBytes);
     this.#rename = typeof rename === 'function' ? rename : toLookup(rename);
     if (!Array.isArray(handlers) || handlers.some((handler) => !handler?.policy)) {
       throw invalidOption('handlers', 'a list of what handle returns', handlers);
@@ -98,7 +101,7 @@ export class Converter {
     const { id, priority, maxAttempts } = facts;
     const name = checkName("A command's name", command.name);
     const queue = command.queue === undefined ? (this.#queues.get(name) ?? DEFAULT_QUEUE) : checkQueue(command.queue);
-    const payload = encodePayload(command.payload, name, LIMITS.payloadBytes);
+    const payload = this.codec.encode(command.payload, name);
     const original = facts.original.toString('base64');
     const body = encodeBody({ id, idGiven: true, name, queue, payload, priority, maxAttempts, original });
     const state = facts.error ? 'failed' : 'pending';

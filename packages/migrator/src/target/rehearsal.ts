@@ -1,5 +1,5 @@
 import type { Handler } from '@keelq/core';
-import { decodePayload, messageOf, validate } from '@keelq/core/storage';
+import { messageOf, type PayloadCodec, validate } from '@keelq/core/storage';
 import type { Arrival } from './convert.js';
 
 /** Some programs give each job a name of its own, so the list needs an end. */
@@ -29,10 +29,12 @@ export interface WouldNotRun {
 /** Does for a dry run what a worker does before it calls a handler: finds the handler, and checks the payload. */
 export class Rehearsal {
   readonly #policies: ReadonlyMap<string, Handler['policy']>;
+  readonly #codec: PayloadCodec;
   readonly #counts = { noHandler: 0, invalid: 0 };
   readonly #groups = new Map<string, ObstacleGroup>();
 
-  constructor(handlers: readonly Handler[]) {
+  constructor(handlers: readonly Handler[], codec: PayloadCodec) {
+    this.#codec = codec;
     this.#policies = new Map(handlers.map(({ policy }) => [keyOf(policy.queue, policy.name), policy]));
   }
 
@@ -45,7 +47,7 @@ export class Rehearsal {
       return;
     }
     try {
-      await validate(policy, decodePayload(payload));
+      await validate(policy, this.#codec.decode(payload));
     } catch (error) {
       this.#add({ cause: 'invalid', name, queue, id, reason: messageOf(error) });
     }

@@ -1,3 +1,4 @@
+import type { PayloadCodec } from '@keelq/core/storage';
 import type { Script } from '@keelq/redis-repo/layout';
 import { type Bytes, batchesOf } from '../bytes.js';
 import type { RunOptions } from '../run/options.js';
@@ -34,10 +35,10 @@ export class Target {
   readonly dryRun: boolean;
   readonly rehearsal: Rehearsal | undefined;
 
-  constructor(server: Server, { dryRun = false, handlers = [] }: RunOptions) {
+  constructor(server: Server, codec: PayloadCodec, { dryRun = false, handlers = [] }: RunOptions) {
     this.#server = server;
     this.dryRun = dryRun;
-    this.rehearsal = dryRun && handlers.length > 0 ? new Rehearsal(handlers) : undefined;
+    this.rehearsal = dryRun && handlers.length > 0 ? new Rehearsal(handlers, codec) : undefined;
   }
 
   now(): Promise<number> {

@@ -46,7 +46,7 @@ export async function migrate(flags: MigrateFlags): Promise<number> {
       onProgress,
       signal,
     };
-    if (source === undefined) return migrateKeys({ ...options, decode: config.decode });
+    if (source === undefined) return migrateKeys({ ...options, decode: config.decode, codecs: config.codecs });
     return migrateFromBullMQ({ ...options, source, queue, bullmqPrefix });
   }).catch((error) => {
     throw signal.aborted ? new Error('Interrupted. Nothing is lost, and running it again takes up the rest') : error;

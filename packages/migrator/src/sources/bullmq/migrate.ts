@@ -45,7 +45,7 @@ export async function migrateFromBullMQ(options: BullMQOptions): Promise<BullMQR
     await server.check();
     const sourceQueue = new SourceQueue(server, bullmqPrefix, source);
     const route = { system: await sourceQueue.identify(), source, queue };
-    return new JobMover(sourceQueue, new Target(server, options), converter, route, options).run();
+    return new JobMover(sourceQueue, new Target(server, converter.codec, options), converter, route, options).run();
   });
 }
 
