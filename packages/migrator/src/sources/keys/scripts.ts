@@ -1,5 +1,5 @@
 import { LIMITS } from '@keelq/core/storage';
-import { defineScript, FAILURES, lua } from '@keelq/redis-repo/layout';
+import { defineScript, lua } from '@keelq/redis-repo/layout';
 
 export const NO_VALUE = { missing: -1, otherType: -2 } as const;
 
@@ -23,23 +23,13 @@ export const READ_KEYS = defineScript(lua()`
   return { lengths, table.concat(values) }
 `);
 
-/** ARGV: the value that was copied. */
-export const DELETE_KEY = defineScript(lua()`
-  if redis.call('TYPE', KEYS[1]).ok == 'string' and redis.call('GET', KEYS[1]) == ARGV[1] then
-    redis.call('DEL', KEYS[1])
+/** Deletes each of its keys that still holds the value at the same place in ARGV. Replies with how many it deleted. */
+export const DELETE_KEYS = defineScript(lua()`
+  local deleted = 0
+  for index, key in ipairs(KEYS) do
+    if redis.call('TYPE', key).ok == 'string' and redis.call('GET', key) == ARGV[index] then
+      deleted = deleted + redis.call('DEL', key)
+    end
   end
-`);
-
-/** ARGV: each field, and the value that was copied. */
-export const DELETE_FIELDS = defineScript(lua()`
-  for at = 1, #ARGV, 2 do
-    if redis.call('HGET', KEYS[1], ARGV[at]) == ARGV[at + 1] then redis.call('HDEL', KEYS[1], ARGV[at]) end
-  end
-`);
-
-/** The same for the queue's own failed hash, whose fields may be indexed. */
-export const DELETE_FAILED = defineScript(lua(FAILURES)`
-  for at = 1, #ARGV, 2 do
-    if call('HGET', K.failed, ARGV[at]) == ARGV[at + 1] then dropFailed(ARGV[at], ARGV[at + 1]) end
-  end
+  return deleted
 `);
