@@ -43,7 +43,8 @@ export function tracing(options: TracingOptions = {}): Middleware {
       try {
         return await run(span);
       } catch (error) {
-        if (!hasCode(error, 'KEELQ_RETRY_LATER')) recordFailure(span, error);
+        if (hasCode(error, 'KEELQ_SUSPENDED')) span.setAttribute('messaging.keelq.suspended', true);
+        else if (!hasCode(error, 'KEELQ_RETRY_LATER')) recordFailure(span, error);
         throw error;
       } finally {
         span.end();

@@ -1,7 +1,14 @@
 import { RetryLaterError } from '../errors.js';
 import { checkInteger, checkKnown, LIMITS } from '../limits.js';
+import { runInCleanContext } from './clean-context.js';
 import type { CommandDefinition } from './definition.js';
-import { checkBinding, type Handler, type HandlerContext } from './handler.js';
+import {
+  checkBinding,
+  checkHandlerOptions,
+  type Handler,
+  type HandlerContext,
+  type HandlerOptions,
+} from './handler.js';
 import type { Run } from './run.js';
 
 export interface BatchOptions {
@@ -34,11 +41,13 @@ type BatchFunction = (items: BatchItem<never, unknown>[]) => unknown;
  * Binds a function that takes several commands at once. Returning finishes every command that was not failed;
  * throwing fails every command that was not decided. Middleware, attempts and timeouts apply to each command.
  * If a signal that the call has looked at is aborted, the commands that were not decided run again.
+ * The call belongs to no one command, so it sees no `AsyncLocalStorage` store: read each item's `context.metadata`.
  */
 export function handleBatch<Input, Output, Result>(
   definition: CommandDefinition<Input, Output, Result>,
   options: BatchOptions,
   run: (items: BatchItem<Output, Result>[]) => unknown,
+  handlerOptions: HandlerOptions<Output> = {},
 ): Handler {
   checkBinding(definition, run);
   checkKnown('handleBatch', options, ['maxSize', 'maxWaitMs']);
@@ -51,7 +60,7 @@ export function handleBatch<Input, Output, Result>(
     const batch = [...gathered];
     gathered.clear();
     clearTimeout(timer);
-    void runBatch(batch, run);
+    void runInCleanContext(() => runBatch(batch, run));
   }
 
   function gather(waiting: Waiting): void {
@@ -66,6 +75,7 @@ export function handleBatch<Input, Output, Result>(
   }
 
   return {
+    ...checkHandlerOptions(handlerOptions),
     policy: definition.policy,
     batchSize,
     run: (payload, context) =>

@@ -27,6 +27,7 @@ export class Run implements ExecuteContext {
   complete = false;
   #metadata: Metadata | undefined;
   #controller: AbortController | undefined;
+  #unwind: ((error: unknown) => void) | undefined;
 
   constructor(id: string, name: string, queue: string) {
     this.id = id;
@@ -77,6 +78,22 @@ export class Run implements ExecuteContext {
     this.#controller?.abort(this.abortReason);
     this.onAbort?.();
   }
+
+  /** Follows the handler's outcome, unless `interrupt` comes first. */
+  untilInterrupted(call: () => unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#unwind = reject;
+      Promise.resolve(call()).then(resolve, reject);
+    });
+  }
+
+  /**
+   * Lets the execute hooks finish when a step has ended the run, and the handler's promise will never settle. Their
+   * `next` rejects with the error that failed the run or, without one, with `KEELQ_SUSPENDED`. The handler sees nothing.
+   */
+  interrupt(error?: unknown): void {
+    this.#unwind?.(error ?? new KeelqError('KEELQ_SUSPENDED', `"${this.name}" has stopped at a step, to go on later`));
+  }
 }
 
 export function timeoutError(name: string, timeoutMs: number): KeelqError {
@@ -87,14 +104,15 @@ export function noHandlerError(name: string): KeelqError {
   return new KeelqError('KEELQ_NO_HANDLER', `There is no handler for "${name}"`);
 }
 
-type Attempt = HandlerContext & { payload: unknown };
+type Attempt = HandlerContext & Pick<Run, 'payload' | 'untilInterrupted'>;
 
 export type ExecuteHook = Hook<ExecuteContext, unknown>;
 
 /** Calls a handler inside the hooks, on a payload that is already validated. Synchronous when they all are. */
 export function callHandler(handler: Handler, hooks: readonly ExecuteHook[], run: Attempt, payload: unknown): unknown {
   run.payload = payload;
-  return hooks.length === 0 ? handler.run(payload, run) : runHooks(hooks, run, () => handler.run(payload, run));
+  if (hooks.length === 0) return handler.run(payload, run);
+  return runHooks(hooks, run, () => run.untilInterrupted(() => handler.run(payload, run)));
 }
 
 /** Stored data is untrusted, so it is validated again. What is invalid now will be invalid on every attempt. */

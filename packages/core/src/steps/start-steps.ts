@@ -5,6 +5,8 @@ import type { Steps } from './steps.js';
 
 export interface RunningSteps {
   readonly step: Steps;
+  /** Whether the error comes from a step's recorded failure, which every further attempt would only meet again. */
+  isFinal(error: unknown): boolean;
   /** The journal's keys to erase when the command fails for good with this error. */
   keysToErase(error: unknown): readonly string[];
 }

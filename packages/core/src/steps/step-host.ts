@@ -1,3 +1,4 @@
+import type { KeelqError } from '../errors.js';
 import type { Metadata } from '../storage/five-methods.js';
 import type { JournalChange, JournalPage } from '../storage/journal.js';
 
@@ -14,6 +15,9 @@ export interface StepHost {
   readonly maxAttempts: number;
   /** False if the command had no journal when it was claimed, so that there is nothing to read and no signal. */
   readonly journaled: boolean;
+  /** The next two are the run's own. A step that an abort may have cut short is not recorded. */
+  readonly abortReason: KeelqError | undefined;
+  readonly signalWasRead: boolean;
   /** Storage's clock, as near as the worker can tell. */
   now(): number;
   /** Reads the command's journal, and rides out outages. */
