@@ -50,6 +50,7 @@ export {
   type TenantOverview,
   type TenantStatus,
 } from './storage/inspector.js';
+export type { Outbox, Transaction } from './storage/outbox.js';
 export type { Limits, QueueLimits } from './storage/queue-limits.js';
 export type { QueueRepository } from './storage/repository.js';
 export type { QueueEvent } from './storage/results.js';

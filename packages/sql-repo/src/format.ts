@@ -4,11 +4,11 @@ import type { Sql } from './file.js';
 
 /** "KELQ" in ASCII. */
 const APPLICATION_ID = 0x4b454c51;
-const VERSION = 1;
+const VERSION = 2;
 
-const SCHEMA = `
+const VERSION_1 = `
   PRAGMA keelq.application_id = ${APPLICATION_ID};
-  PRAGMA keelq.user_version = ${VERSION};
+  PRAGMA keelq.user_version = 1;
   CREATE TABLE keelq.commands (
     seq INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -19,14 +19,32 @@ const SCHEMA = `
   ) STRICT;
   CREATE INDEX keelq.pending ON commands (parking) WHERE failed_at IS NULL`;
 
-/** Sets up an empty file, and refuses any other that this version did not write. Needs the file's lock. */
+/**
+ * In version 2 a row's id need not be its command's, so a reader of version 1 must keep out. Each row gains its queue,
+ * which lets one queue be relayed without the others, and a token that no other row will ever have. The file gains the
+ * name under which a queue remembers its rows. A new file takes the same steps as an old one.
+ */
+const TO_VERSION_2 = `
+  PRAGMA keelq.user_version = 2;
+  ALTER TABLE keelq.commands ADD COLUMN queue TEXT NOT NULL DEFAULT 'default';
+  ALTER TABLE keelq.commands ADD COLUMN token TEXT NOT NULL DEFAULT '';
+  UPDATE keelq.commands SET
+    token = lower(hex(randomblob(12))),
+    queue = coalesce(CASE WHEN json_valid(command) THEN command ->> '$.queue' END, queue);
+  CREATE UNIQUE INDEX keelq.by_token ON commands (token);
+  CREATE INDEX keelq.by_queue ON commands (queue, parking) WHERE failed_at IS NULL;
+  CREATE TABLE keelq.source (name TEXT NOT NULL) STRICT;
+  INSERT INTO keelq.source VALUES (lower(hex(randomblob(12))))`;
+
+/** Sets up an empty file, upgrades an older one, and refuses any other. Needs the file's lock. */
 export function requireFormat(sql: Sql, path: string): void {
   if (statSync(path).size === 0) {
     chmodSync(path, 0o600);
-    sql.script(SCHEMA);
+    sql.script(VERSION_1);
   }
   if (pragma(sql, 'application_id') !== APPLICATION_ID) throw foreignFileError(path);
   const version = pragma(sql, 'user_version');
+  if (version === 1) sql.script(TO_VERSION_2);
   if (version > VERSION) {
     const found = `${path} has format version ${version}, and this @keelq/sql-repo reads version ${VERSION}`;
     throw new StorageError('KEELQ_NEWER_FORMAT', `${found}. Upgrade it`);

@@ -1,6 +1,16 @@
 import { resolve } from 'node:path';
 import { type CommandRepository, CorruptCommandError, type StoredCommand, serializeCommand } from '@keelq/core';
-import { checkId, checkKnown, invalidOption, toNewCommand, toOperatorError, warn } from '@keelq/core/storage';
+import {
+  checkId,
+  checkKnown,
+  generateId,
+  invalidOption,
+  type RelaySource,
+  toNewCommand,
+  toOperatorError,
+  warn,
+} from '@keelq/core/storage';
+import { parkedRows } from './parked.js';
 import { decodeRow, findRow, pageAfter, type Row } from './rows.js';
 import { Transactions } from './transactions.js';
 
@@ -12,6 +22,8 @@ export interface SqliteRepositoryOptions {
 }
 
 export interface SqliteRepository extends CommandRepository {
+  /** What a bus relays. `parked.backlog()` tells how many commands wait, and for how long. */
+  readonly parked: RelaySource;
   /** The pending commands in the order of their `parking`, read a page at a time. */
   listParked(): AsyncIterable<[id: string, command: StoredCommand]>;
   /** As `markAsDone`, unless the id has since been taken by a command with another `parking`. */
@@ -20,7 +32,9 @@ export interface SqliteRepository extends CommandRepository {
   close(): Promise<void>;
 }
 
-const INSERT = 'INSERT INTO commands (id, parking, command) VALUES (?, ?, ?) ON CONFLICT (id) DO NOTHING';
+const INSERT = `
+  INSERT INTO commands (id, queue, token, parking, command) VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING`;
+const DELETE_FAILED = 'DELETE FROM commands WHERE id = ? AND failed_at IS NOT NULL';
 const DELETE = 'DELETE FROM commands WHERE id = ? AND failed_at IS NULL';
 const FAIL = 'UPDATE commands SET failed_at = ?, error = ? WHERE id = ? AND failed_at IS NULL';
 
@@ -36,10 +50,14 @@ export function createSqliteRepository(options: SqliteRepositoryOptions): Sqlite
   return {
     async store(id, command) {
       // Checks all but the payload, which serializing checks.
-      toNewCommand(id, { ...command, payload: null });
+      const { queue } = toNewCommand(id, { ...command, payload: null });
       const parking = command.parking ?? '';
       if (typeof parking !== 'string') throw invalidOption('parking', 'text', parking);
-      await write(INSERT, id, parking, serializeCommand(command));
+      const text = serializeCommand(command);
+      await transactions.run((sql) => {
+        sql.run(DELETE_FAILED, id);
+        sql.run(INSERT, id, queue, generateId(), parking, text);
+      });
     },
     async getPendingCommands() {
       const pending = new Map<string, StoredCommand>();
@@ -56,6 +74,7 @@ export function createSqliteRepository(options: SqliteRepositoryOptions): Sqlite
     markAsDone: async (id) => write(DELETE, checkId('id', id)),
     markAsFailed: async (id, error) =>
       write(FAIL, Date.now(), JSON.stringify(toOperatorError(error)), checkId('id', id)),
+    parked: parkedRows(transactions, report),
     listParked: () => listPending(transactions, report),
     removeParked: async (id, parking = '') => write(`${DELETE} AND parking = ?`, id, parking),
     close: () => transactions.close(),

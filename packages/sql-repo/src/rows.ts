@@ -10,6 +10,21 @@ export type Row = [id: ArrayBuffer, command: ArrayBuffer, parking: ArrayBuffer, 
 
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
+/** Throws for bytes that are not UTF-8. */
+export function textOf(bytes: ArrayBuffer): string {
+  return utf8.decode(bytes);
+}
+
+/** How many rows of these sizes make a page: it ends with the one that takes it past `maxBytes`. */
+export function countWithin(sizes: readonly [size: number][], maxBytes: number): number {
+  let bytes = 0;
+  for (const [index, [size]] of sizes.entries()) {
+    bytes += size;
+    if (bytes >= maxBytes) return index + 1;
+  }
+  return sizes.length;
+}
+
 export function findRow(sql: Sql, id: string): Row | undefined {
   return sql.rows<Row>(`SELECT ${COLUMNS} FROM commands WHERE id = ? AND failed_at IS NULL`, id)[0];
 }
@@ -24,20 +39,14 @@ export function pageAfter(sql: Sql, last: Row | undefined): Row[] {
 
 function pageWhere(sql: Sql, condition: string, values: Value[]): Row[] {
   const from = `FROM commands WHERE failed_at IS NULL AND ${condition} ORDER BY parking, seq LIMIT ?`;
-  let count = 0;
-  let bytes = 0;
-  for (const [size] of sql.rows<[number]>(`SELECT octet_length(command) ${from}`, ...values, PAGE.count)) {
-    count += 1;
-    bytes += size;
-    if (bytes >= PAGE.bytes) break;
-  }
-  return sql.rows<Row>(`SELECT ${COLUMNS} ${from}`, ...values, count);
+  const sizes = sql.rows<[number]>(`SELECT octet_length(command) ${from}`, ...values, PAGE.count);
+  return sql.rows<Row>(`SELECT ${COLUMNS} ${from}`, ...values, countWithin(sizes, PAGE.bytes));
 }
 
 export function decodeRow([idBytes, commandBytes]: Row): [id: string, command: StoredCommand] | CorruptCommandError {
   try {
-    const id = utf8.decode(idBytes);
-    return [id, deserializeCommand(id, utf8.decode(commandBytes))];
+    const id = textOf(idBytes);
+    return [id, deserializeCommand(id, textOf(commandBytes))];
   } catch (cause) {
     if (cause instanceof CorruptCommandError) return cause;
     return new CorruptCommandError(Buffer.from(idBytes).toString(), cause);

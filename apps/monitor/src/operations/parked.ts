@@ -1,10 +1,7 @@
 import type { CommandRepository } from '@keelq/core';
-import { parkingMethodsOf } from '@keelq/core/storage';
+import { parkedSourceOf } from '@keelq/core/storage';
 import { plural } from '../cli/terminal/text.js';
 import type { KeelqConfig } from '../config/config.js';
-
-/** Counting stops here, since a fallback repository can only be counted by reading it. */
-const MOST_COUNTED = 10_000;
 
 /** How many commands wait in the config's fallback repositories, or undefined if it has none. */
 export async function countParked({ fallback, handlers = [] }: KeelqConfig): Promise<number | undefined> {
@@ -12,13 +9,11 @@ export async function countParked({ fallback, handlers = [] }: KeelqConfig): Pro
   const databases = new Set<CommandRepository>(targets.filter((target) => typeof target === 'object'));
   if (databases.size === 0) return undefined;
   let count = 0;
-  for (const database of databases) {
-    for await (const _ of parkingMethodsOf(database).listParked()) if (++count === MOST_COUNTED) return count;
-  }
+  for (const database of databases) count += (await parkedSourceOf(database).backlog()).count;
   return count;
 }
 
 export function describeParked(count: number): string {
   const subject = plural(count, 'command is', 'commands are');
-  return `${count === MOST_COUNTED ? 'At least ' : ''}${subject} parked in the fallback, and not yet in a queue`;
+  return `${subject} parked in the fallback, and not yet in a queue`;
 }

@@ -13,7 +13,7 @@ import { requireQueueRepository } from '../storage/repository.js';
 import { type BusConfig, type BusOptions, toBusConfig } from './config.js';
 import { runInline } from './inline.js';
 
-export interface RequestOptions extends Omit<DispatchOptions, 'fallback'> {
+export interface RequestOptions extends Omit<DispatchOptions, 'fallback' | 'transaction'> {
   /** How long to wait for the result. Default 30,000. */
   readonly timeoutMs?: number;
 }

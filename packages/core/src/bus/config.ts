@@ -11,6 +11,7 @@ import {
   isRepository,
   toFallbackChain,
 } from '../storage/five-methods.js';
+import { isOutbox, type Outbox, type OutboxTable } from '../storage/outbox.js';
 import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 import { type EventListener, guardListener } from './events.js';
 import type { DispatchContext, Hook, Middleware } from './middleware.js';
@@ -25,6 +26,8 @@ export interface BusOptions extends KeepOptions {
   readonly codecs?: readonly Codec[];
   /** Where a dispatch goes when storage fails. Default: nowhere, and it rejects. */
   readonly fallback?: Fallback;
+  /** The database that takes dispatches with a `transaction`. The bus relays its rows to the repository. */
+  readonly outbox?: Outbox;
   readonly onEvent?: EventListener;
   /** The largest encoded payload or result. Default 16 MiB. */
   readonly maxPayloadBytes?: number;
@@ -40,6 +43,7 @@ export interface BusConfig extends KeepOptions {
   readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
   readonly executeHooks: readonly ExecuteHook[];
   readonly fallback: readonly FallbackTarget[];
+  readonly outbox: OutboxTable | undefined;
   /** Undefined when nobody listens, so that no event is built. */
   readonly emit: EventListener | undefined;
   readonly maxPayloadBytes: number;
@@ -52,6 +56,7 @@ const OPTIONS = [
   'middleware',
   'codecs',
   'fallback',
+  'outbox',
   'onEvent',
   'maxPayloadBytes',
   'maxWaiting',
@@ -67,6 +72,9 @@ export function toBusConfig(options: BusOptions): BusConfig {
   if (!Array.isArray(middleware) || !middleware.every(isMiddleware)) {
     throw invalidOption('middleware', 'a list of objects with a dispatch or an execute hook', middleware);
   }
+  if (options.outbox !== undefined && !isOutbox(options.outbox)) {
+    throw invalidOption('outbox', 'what createPostgresRepository returns', options.outbox);
+  }
   checkTypes('function', { onEvent });
   const maxPayloadBytes = checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28);
   return {
@@ -76,6 +84,7 @@ export function toBusConfig(options: BusOptions): BusConfig {
     dispatchHooks: middleware.flatMap((entry) => entry.dispatch?.bind(entry) ?? []),
     executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
     fallback: toFallbackChain(options.fallback) ?? [],
+    outbox: options.outbox?.outbox,
     emit: onEvent && guardListener(onEvent),
     maxPayloadBytes,
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),

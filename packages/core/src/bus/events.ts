@@ -38,6 +38,10 @@ export type BusEvent =
   | (CommandEvent & { readonly type: 'abandoned' })
   /** Parked commands have moved from a fallback repository to the queue. */
   | { readonly type: 'replayed'; readonly count: number }
+  /** Committed commands have moved from the outbox to the queue. */
+  | { readonly type: 'relayed'; readonly queue: string; readonly count: number }
+  /** Rows of the outbox cannot be moved for now. Without a queue, the outbox itself cannot be read. */
+  | { readonly type: 'relay-failed'; readonly queue: string | undefined; readonly error: unknown }
   | { readonly type: 'lease-lost'; readonly queue: string }
   /** Emitted once per outage, by a worker or by a bus with a fallback. */
   | { readonly type: 'storage-down'; readonly error: unknown }

@@ -4,12 +4,13 @@ import { payloadToStore } from '../command/stored-payload.js';
 import { DispatchError } from '../errors.js';
 import { misuse } from '../limits.js';
 import { Fallbacks } from '../relay/fallback.js';
-import { storeIn } from '../relay/parking.js';
+import { OutboxRelay } from '../relay/outbox-relay.js';
 import { isQueueRepository, requireQueueRepository } from '../storage/repository.js';
-import { encodeMetadata } from '../storage/stored-command.js';
+import { encodeMetadata, toStoredCommand } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
 import type { Receipt } from './options.js';
 import type { Outgoing } from './outgoing.js';
+import { TransactionWriter } from './transaction-writer.js';
 import { WriteBatcher } from './write-batcher.js';
 
 /** Calls `store` when it is the command's turn. */
@@ -20,16 +21,20 @@ export class Dispatcher {
   readonly #bus: BusConfig;
   readonly #batcher: WriteBatcher | undefined;
   readonly #fallbacks: Fallbacks | undefined;
+  readonly #transactions: TransactionWriter | undefined;
 
   constructor(bus: BusConfig) {
     this.#bus = bus;
     if (bus.fallback.length > 0) requireQueueRepository(bus.repository, 'a fallback');
+    if (bus.outbox) requireQueueRepository(bus.repository, 'an outbox');
     if (!isQueueRepository(bus.repository)) return;
-    const { writer } = bus.repository;
-    this.#batcher = new WriteBatcher(writer, bus.maxWaiting);
-    this.#fallbacks = new Fallbacks(bus, writer, this.#batcher);
+    this.#batcher = new WriteBatcher(bus.repository.writer, bus.maxWaiting);
+    this.#fallbacks = new Fallbacks(bus, bus.repository, this.#batcher);
     this.#fallbacks.watch(bus.fallback);
     for (const { policy } of bus.handlers.values()) this.#fallbacks.watch(policy.fallback ?? []);
+    if (!bus.outbox) return;
+    const relay = bus.outbox.relays ? new OutboxRelay(bus, bus.repository, bus.outbox) : undefined;
+    this.#transactions = new TransactionWriter(bus.outbox, (token) => relay?.expect(token));
   }
 
   send(outgoing: Outgoing, turnstile?: Turnstile): Promise<Receipt> {
@@ -49,11 +54,9 @@ export class Dispatcher {
     return throughHooks(this.#bus, context, () => (Object.is(context.payload, input) ? store() : storeReplacement()));
   }
 
-  #store({ command, fallback }: Outgoing): Promise<Receipt> {
-    const stored =
-      fallback.length > 0 && this.#fallbacks
-        ? this.#fallbacks.send(command, fallback)
-        : (this.#batcher?.add(command) ?? this.#storeOne(command));
+  #store(outgoing: Outgoing): Promise<Receipt> {
+    const { command } = outgoing;
+    const stored = this.#route(outgoing);
     const { emit } = this.#bus;
     if (!emit) return stored;
     return stored.then((receipt) => {
@@ -63,11 +66,23 @@ export class Dispatcher {
     });
   }
 
+  #route({ command, fallback, transaction }: Outgoing): Promise<Receipt> {
+    if (transaction && this.#transactions) {
+      if (command.watch === undefined) return this.#transactions.add(transaction, command);
+      return Promise.reject(misuse('request takes no transaction, because no result can come before the commit'));
+    }
+    if (fallback.length > 0 && this.#fallbacks) return this.#fallbacks.send(command, fallback);
+    return this.#batcher?.add(command) ?? this.#storeOne(command);
+  }
+
   /** For a repository with the five methods alone. */
   async #storeOne(command: NewCommand): Promise<Receipt> {
     const runAt = command.delayMs === undefined ? command.runAt : Date.now() + command.delayMs;
     try {
-      return { id: command.id, duplicate: await storeIn(this.#bus.repository, { ...command, runAt }), route: 'queue' };
+      const { repository } = this.#bus;
+      const duplicate = command.idGiven && (await repository.findPendingCommand(command.id)) !== undefined;
+      if (!duplicate) await repository.store(command.id, toStoredCommand({ ...command, runAt }));
+      return { id: command.id, duplicate, route: 'queue' };
     } catch (error) {
       throw new DispatchError(command, 'unknown', error);
     }

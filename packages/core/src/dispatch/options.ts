@@ -1,4 +1,5 @@
 import type { Debounce, Fallback } from '../storage/five-methods.js';
+import type { Transaction } from '../storage/outbox.js';
 
 export interface DispatchOptions {
   /** While a command with this id is pending in the queue, another is a duplicate. Default: generated. */
@@ -20,6 +21,8 @@ export interface DispatchOptions {
   readonly maxAttempts?: number;
   /** Overrides the definition's and the bus's. */
   readonly fallback?: Fallback;
+  /** Writes the command to the bus's `outbox` in this transaction, so it is queued if and only if that commits. */
+  readonly transaction?: Transaction;
 }
 
 /** Where a dispatch went: to the queue, to a database, or straight to its handler. */
@@ -27,7 +30,7 @@ export type Route = 'queue' | 'database' | 'inline';
 
 export interface Receipt {
   readonly id: string;
-  /** True when the id was already taken, and nothing was stored. */
+  /** True when the id was already taken, and nothing was stored. In a database that is not known yet. */
   readonly duplicate: boolean;
   readonly route: Route;
   /** Set when the command took the place of a failed one with the same id. */

@@ -6,6 +6,7 @@ import { isPromise } from '../command/validation.js';
 import { generateId } from '../id.js';
 import { checkId, checkKnown, checkQueue, invalidOption, misuse } from '../limits.js';
 import { type FallbackTarget, toFallbackChain } from '../storage/five-methods.js';
+import type { Transaction } from '../storage/outbox.js';
 import { resolveKeep } from '../storage/retention.js';
 import { setRouting } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
@@ -18,6 +19,7 @@ export interface Outgoing {
   /** The payload as the caller gave it. */
   readonly input: unknown;
   readonly fallback: readonly FallbackTarget[];
+  readonly transaction?: Transaction;
 }
 
 const OPTIONS = [
@@ -32,6 +34,7 @@ const OPTIONS = [
   'queue',
   'maxAttempts',
   'fallback',
+  'transaction',
 ];
 
 /** A command that was copied or written by hand is held to its handler's definition, or else to any of its name. */
@@ -74,7 +77,15 @@ function assemble(
     payload,
   };
   if (options !== undefined) applyOptions(command, options);
-  return { command, policy, input, fallback: toFallbackChain(options?.fallback) ?? policy.fallback ?? bus.fallback };
+  const fallback = toFallbackChain(options?.fallback) ?? policy.fallback ?? bus.fallback;
+  const transaction = options?.transaction;
+  if (transaction !== undefined) checkTransaction(bus, transaction);
+  return { command, policy, input, fallback, transaction };
+}
+
+function checkTransaction({ outbox }: BusConfig, transaction: Transaction): void {
+  if (!outbox) throw misuse('transaction needs a bus with an outbox: createCommandBus({ repository, outbox })');
+  outbox.checkTransaction(transaction);
 }
 
 function applyOptions(command: NewCommand, options: DispatchOptions): void {

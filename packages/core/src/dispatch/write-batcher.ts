@@ -8,6 +8,7 @@ export const MAX_WAITING_BYTES = 512 * 1024 * 1024;
 
 /** Where to find out whether a command with an unknown outcome was stored. */
 export interface UnconfirmedWrite {
+  /** The write's token. Parked commands store it under this name. */
   readonly receipt: string;
   /** The command's position in that write. */
   readonly position: number;
@@ -44,7 +45,7 @@ export function sizeOf({ id, payload, metadata }: NewCommand): number {
 }
 
 /** Features cost storage more, so fewer such commands go in one batch. */
-function weightOf({ idGiven, orderingKey, tenant, delayMs, runAt, debounce, tick }: NewCommand): number {
+export function weightOf({ idGiven, orderingKey, tenant, delayMs, runAt, debounce, tick }: NewCommand): number {
   const keyed = (orderingKey ?? tenant) === undefined ? 0 : 1;
   const delayed = (delayMs ?? runAt) === undefined ? 0 : 1;
   return 1 + (idGiven ? 0.5 : 0) + keyed + delayed + ((debounce ?? tick) === undefined ? 0 : 2);

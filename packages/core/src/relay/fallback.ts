@@ -13,9 +13,11 @@ import {
 import { DispatchError, messageOf, StorageError, type WriteOutcome } from '../errors.js';
 import { misuse } from '../limits.js';
 import type { CommandRepository, FallbackTarget, Metadata } from '../storage/five-methods.js';
+import type { QueueRepository } from '../storage/repository.js';
 import type { CommandWriter, NewCommand } from '../storage/writer.js';
-import { park, stamp } from './parking.js';
+import type { QueueRecovery } from './queue-recovery.js';
 import { Recovery } from './recovery.js';
+import { park, stamp } from './ticket.js';
 
 /** Why a command is not stored yet, and what is known of the attempts so far. */
 interface Failure {
@@ -34,11 +36,11 @@ export class Fallbacks {
   readonly #recovery: Recovery;
   readonly #parking = { count: 0, bytes: 0 };
 
-  constructor(bus: BusConfig, writer: CommandWriter, batcher: WriteBatcher) {
+  constructor(bus: BusConfig, repository: QueueRepository, batcher: WriteBatcher) {
     this.#bus = bus;
-    this.#writer = writer;
+    this.#writer = repository.writer;
     this.#batcher = batcher;
-    this.#recovery = new Recovery(bus, writer);
+    this.#recovery = new Recovery(bus, repository);
   }
 
   watch(chain: readonly FallbackTarget[]): void {
@@ -54,24 +56,29 @@ export class Fallbacks {
     const targets = this.#mayRunInline(command) ? chain : chain.filter((target) => target !== 'inline');
     if (targets.length === 0 || this.#writer.closed) return this.#batcher.add(command);
     this.watch(targets);
-    return this.#recovery.gate.admit((leave) => this.#route(command, targets, leave));
+    return this.#recovery.admit(command.queue, (queue, leave) => this.#route(command, targets, queue, leave));
   }
 
-  /** Running a delayed or an ordered command now would break the very thing that was asked for. */
-  #mayRunInline({ name, delayMs, runAt, orderingKey }: NewCommand): boolean {
-    return delayMs === undefined && runAt === undefined && orderingKey === undefined && this.#bus.handlers.has(name);
+  /** Running a delayed, ordered or debounced command now would break the very thing that was asked for. */
+  #mayRunInline({ name, delayMs, runAt, orderingKey, debounce }: NewCommand): boolean {
+    return (delayMs ?? runAt ?? orderingKey ?? debounce) === undefined && this.#bus.handlers.has(name);
   }
 
-  async #route(command: NewCommand, targets: readonly FallbackTarget[], leave: () => void): Promise<Receipt> {
+  async #route(
+    command: NewCommand,
+    targets: readonly FallbackTarget[],
+    queue: QueueRecovery,
+    leave: () => void,
+  ): Promise<Receipt> {
     const at = stamp();
     try {
-      let result = this.#reasonToSkipQueue(targets) ?? (await this.#enqueue(command));
+      let result = reasonToSkip(queue, targets) ?? (await this.#enqueue(command, queue));
       for (const target of targets) {
         if ('route' in result) break;
         if (target === 'inline') leave();
         result = await (target === 'inline'
-          ? this.#runInline(command, result)
-          : this.#park(target, command, at, result));
+          ? this.#runInline(command, queue, result)
+          : this.#park(target, command, queue, at, result));
       }
       if ('route' in result) return result;
       throw new DispatchError(command, result.outcome, result.cause);
@@ -80,20 +87,14 @@ export class Fallbacks {
     }
   }
 
-  #reasonToSkipQueue(targets: readonly FallbackTarget[]): Failure | undefined {
-    const { outage, backlog } = this.#recovery;
-    if (outage) return { cause: outage.error, outcome: 'not-stored' };
-    return backlog && targets[0] !== 'inline' ? BEHIND_BACKLOG : undefined;
-  }
-
-  async #enqueue(command: NewCommand): Promise<Receipt | Failure> {
+  async #enqueue(command: NewCommand, queue: QueueRecovery): Promise<Receipt | Failure> {
     try {
       const receipt = await this.#batcher.add(command);
       this.#recovery.noteSuccess();
       return receipt;
     } catch (thrown) {
       const error = thrown as DispatchError;
-      this.#recovery.noteFailure(error.cause);
+      queue.noteFailure(error.cause);
       return { cause: error.cause, outcome: error.outcome, doubt: doubtOf(error) };
     }
   }
@@ -101,6 +102,7 @@ export class Fallbacks {
   async #park(
     database: CommandRepository,
     command: NewCommand,
+    queue: QueueRecovery,
     at: number,
     failure: Failure,
   ): Promise<Receipt | Failure> {
@@ -111,9 +113,10 @@ export class Fallbacks {
     }
     waiting.count += 1;
     waiting.bytes += sizeOf(command);
-    this.#recovery.noteBacklog();
+    queue.noteBacklog();
     try {
-      return { id: command.id, duplicate: await park(database, command, at, failure.doubt), route: 'database' };
+      await park(database, command, at, failure.doubt);
+      return { id: command.id, duplicate: false, route: 'database' };
     } catch (error) {
       const notStored = (error as Partial<StorageError> | undefined)?.outcome === 'not-stored';
       return alsoFailed(notStored ? failure : { ...failure, outcome: 'unknown' }, error);
@@ -123,7 +126,7 @@ export class Fallbacks {
     }
   }
 
-  async #runInline(command: NewCommand, failure: Failure): Promise<Receipt | Failure> {
+  async #runInline(command: NewCommand, queue: QueueRecovery, failure: Failure): Promise<Receipt | Failure> {
     const { id, name } = command;
     const handler = this.#bus.handlers.get(name) as Handler;
     try {
@@ -135,9 +138,14 @@ export class Fallbacks {
       return alsoFailed(failure, error);
     }
     // Only now: had the handler failed, a stored copy would have been the command's last chance.
-    if (failure.doubt) this.#recovery.withdrawLater(command, failure.doubt);
+    if (failure.doubt) queue.withdrawLater(id, failure.doubt);
     return { id, duplicate: false, route: 'inline', ...(failure.outcome === 'unknown' && { uncertain: true }) };
   }
+}
+
+function reasonToSkip({ outage, backlog }: QueueRecovery, targets: readonly FallbackTarget[]): Failure | undefined {
+  if (outage) return { cause: outage.error, outcome: 'not-stored' };
+  return backlog && targets[0] !== 'inline' ? BEHIND_BACKLOG : undefined;
 }
 
 function alsoFailed(failure: Failure, error: unknown): Failure {

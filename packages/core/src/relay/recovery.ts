@@ -1,164 +1,121 @@
+// The part of recovery that concerns a whole bus: which databases it relays, finding the rows that other processes
+// left in them, and telling the user when an outage begins and ends. `QueueRecovery` does the rest, queue by queue.
 import type { BusConfig } from '../bus/config.js';
 import { warn } from '../bus/events.js';
-import type { UnconfirmedWrite } from '../dispatch/write-batcher.js';
 import { hasCode, messageOf } from '../errors.js';
-import { LIMITS } from '../limits.js';
 import type { CommandRepository } from '../storage/five-methods.js';
-import type { CommandWriter, NewCommand } from '../storage/writer.js';
+import type { RelaySource } from '../storage/relay-source.js';
+import type { QueueRepository } from '../storage/repository.js';
 import { Gate } from './gate.js';
-import { stamp } from './parking.js';
-import { confirmer, ReplaySource, replay } from './replay.js';
+import { parkedSourceOf } from './parked-source.js';
+import { QueueRecovery, type RecoveryContext } from './queue-recovery.js';
+import { keepSweepingMarks } from './stale-marks.js';
 
-const PROBE_EVERY_MS = 250;
-/** Finds what another process parked in a shared database and did not live to replay. */
-const SWEEP_EVERY_MS = 5000;
+/** How often to look for what another process parked in a shared database and did not live to relay. */
+const LOOK_EVERY_MS = 5000;
 
-/** Knows whether the queue is down, and puts things right when it is back: replays and withdrawals. */
 export class Recovery {
-  readonly gate = new Gate();
-  /** Set from a failure of the queue until it answers again. */
-  outage: { readonly error: unknown } | undefined;
-  /** True while there are parked commands that a new one must not overtake. */
-  backlog = false;
   readonly #bus: BusConfig;
-  readonly #writer: CommandWriter;
-  readonly #sources = new Map<CommandRepository, ReplaySource>();
-  readonly #withdrawals: { queue: string; id: string; doubt: UnconfirmedWrite }[] = [];
-  /** Changes whenever the backlog grows. */
-  #backlogVersion = 0;
-  /** True between `storage-down` and `storage-up`. */
-  #announced = false;
-  #warned = false;
-  #timer: { readonly handle: NodeJS.Timeout; readonly delayMs: number } | undefined;
-  #round: Promise<void> | undefined;
+  readonly #context: RecoveryContext;
+  readonly #sources = new Map<CommandRepository, RelaySource>();
+  readonly #failedSources = new WeakSet<RelaySource>();
+  readonly #queues = new Map<string, QueueRecovery>();
+  /** Closed while it is not yet known which queues have rows in a database that is new to this bus. */
+  readonly #startGate = new Gate();
+  /** Present between `storage-down` and `storage-up`. */
+  #incident: { warned: boolean; unreachable: boolean } | undefined;
 
-  constructor(bus: BusConfig, writer: CommandWriter) {
+  constructor(bus: BusConfig, repository: QueueRepository) {
     this.#bus = bus;
-    this.#writer = writer;
+    this.#context = {
+      repository,
+      sources: () => [...this.#sources.values()],
+      onMoved: (_, rows) => bus.emit?.({ type: 'replayed', count: rows.length }),
+      onSourceError: (source, error) => this.#noteSourceError(source, error),
+      onFailure: (error) => this.#noteFailure(error),
+      onSuccess: () => this.noteSuccess(),
+    };
   }
 
-  /** Starts replaying a repository. What an earlier process left there goes before any new dispatch. */
+  /** Starts relaying a repository. What an earlier process left there goes before any new dispatch. */
   watch(repository: CommandRepository): void {
     if (this.#sources.has(repository)) return;
-    const source = new ReplaySource(repository);
+    const source = parkedSourceOf(repository);
     this.#sources.set(repository, source);
-    void this.gate.closeDuring(this.#takeOver(source));
+    void this.#startGate.closeDuring(this.#takeOver(source));
+    keepSweepingMarks(this.#context.repository, source);
   }
 
-  noteFailure(error: unknown): void {
-    if (this.#writer.closed) return;
-    this.outage = { error };
-    this.#schedule();
-    if (!this.#warned && !hasCode(error, 'KEELQ_UNAVAILABLE')) {
-      // Unlike a lost connection, this may never end by itself, and no caller sees it.
-      this.#warned = true;
-      warn('KEELQ_USING_FALLBACK', `Dispatches go to their fallback: ${messageOf(error)}`);
-    }
-    if (this.#announced) return;
-    this.#announced = true;
-    this.#bus.emit?.({ type: 'storage-down', error });
+  /** Starts a dispatch when it can overtake nothing. It calls `leave` once it will not be parked, or has been. */
+  admit<T>(queue: string, dispatch: (recovery: QueueRecovery, leave: () => void) => Promise<T>): Promise<T> {
+    return this.#startGate.admit((leaveStartGate) => {
+      leaveStartGate();
+      const recovery = this.#of(queue);
+      return recovery.gate.admit((leave) => dispatch(recovery, leave));
+    });
   }
 
-  /** The queue has shown that it works. Dispatches go to it again only once nothing is parked. */
   noteSuccess(): void {
-    if (!this.#announced || this.outage || this.backlog) return;
-    this.#announced = false;
-    this.#warned = false;
+    if (!this.#incident) return;
+    for (const { outage, backlog } of this.#queues.values()) if (outage || backlog) return;
+    this.#incident = undefined;
     this.#bus.emit?.({ type: 'storage-up' });
   }
 
-  noteBacklog(): void {
-    this.backlog = true;
-    this.#backlogVersion += 1;
-    this.#schedule();
-  }
-
-  withdrawLater({ queue, id }: NewCommand, doubt: UnconfirmedWrite): void {
-    this.#withdrawals.push({ queue, id, doubt });
-    this.#schedule();
-  }
-
-  async #takeOver(source: ReplaySource): Promise<void> {
-    if (await source.isEmpty()) return this.#schedule();
-    this.noteBacklog();
-    await this.#runRound();
-  }
-
-  #schedule(): void {
-    const urgent = this.outage || this.backlog || this.#withdrawals.length > 0;
-    const delayMs = urgent ? PROBE_EVERY_MS : SWEEP_EVERY_MS;
-    if (this.#round || this.#writer.closed || this.#timer?.delayMs === delayMs) return;
-    clearTimeout(this.#timer?.handle);
-    this.#timer = { handle: setTimeout(() => this.#runRound(), delayMs).unref(), delayMs };
-  }
-
-  #runRound(): Promise<void> {
-    clearTimeout(this.#timer?.handle);
-    this.#timer = undefined;
-    this.#round ??= this.#recover()
-      .catch((error) => this.noteFailure(error))
-      .then(() => {
-        this.#round = undefined;
-        if (this.outage || this.#sources.size + this.#withdrawals.length > 0) this.#schedule();
-      });
-    return this.#round;
-  }
-
-  async #recover(): Promise<void> {
-    if (this.#writer.closed) return;
-    if (this.outage) await this.#writer.ping();
-    await this.#withdraw();
-    const answered = hasCode(this.outage?.error, 'KEELQ_UNAVAILABLE');
-    this.outage = undefined;
-    if (this.backlog) await this.#catchUp();
-    else await this.#replay();
-    // A full server answers too. Only a write shows that such an outage is over.
-    if (answered) this.noteSuccess();
-  }
-
-  /** Dispatches are parked while the bulk is moved, and held back for the little that remains. */
-  async #catchUp(): Promise<void> {
-    let before = Number.POSITIVE_INFINITY;
-    for (let moved = await this.#replay(); moved > LIMITS.batchCount && moved < before; moved = await this.#replay()) {
-      before = moved;
+  #of(queue: string): QueueRecovery {
+    let recovery = this.#queues.get(queue);
+    if (!recovery) {
+      recovery = new QueueRecovery(queue, this.#context);
+      const lost = [...this.#queues.values()].find(({ outage }) => hasCode(outage?.error, 'KEELQ_UNAVAILABLE'));
+      this.#queues.set(queue, recovery);
+      if (lost) recovery.noteFailure(lost.outage?.error);
     }
-    await this.gate.closeDuring(this.#finish());
+    return recovery;
   }
 
-  async #finish(): Promise<void> {
-    const version = this.#backlogVersion;
-    await this.#replay();
-    // Otherwise the gate could not wait, and more was parked behind this replay.
-    if (version !== this.#backlogVersion) return;
-    this.backlog = false;
-    this.noteSuccess();
-  }
-
-  async #replay(): Promise<number> {
-    const until = stamp();
-    const routine = !this.backlog;
-    await this.gate.settled();
-    // A dispatch has met an outage meanwhile, and the next round probes the queue first.
-    if (routine && this.outage) return 0;
-    let total = 0;
-    for await (const count of replay([...this.#sources.values()], this.#writer, until)) {
-      total += count;
-      this.#bus.emit?.({ type: 'replayed', count });
+  #noteFailure(error: unknown): void {
+    const isNew = !this.#incident;
+    this.#incident ??= { warned: false, unreachable: false };
+    const incident = this.#incident;
+    if (hasCode(error, 'KEELQ_UNAVAILABLE')) {
+      if (!incident.unreachable) {
+        incident.unreachable = true;
+        // The other queues are most likely out of reach too. Until each has answered its own probe, dispatches to it
+        // go straight to their fallback and do not wait out the retries.
+        for (const recovery of this.#queues.values()) if (!recovery.outage) recovery.noteFailure(error);
+      }
+    } else if (!incident.warned) {
+      // Unlike a lost connection, this may never end by itself, and no caller sees it.
+      incident.warned = true;
+      warn('KEELQ_USING_FALLBACK', `Dispatches go to their fallback: ${messageOf(error)}`);
     }
-    return total;
+    if (isNew) this.#bus.emit?.({ type: 'storage-down', error });
   }
 
-  async #withdraw(): Promise<void> {
-    while (this.#withdrawals.length > 0) {
-      const confirm = confirmer(this.#writer);
-      const page = this.#withdrawals.slice(0, LIMITS.batchCount);
-      await Promise.all(
-        page.map(async ({ queue, id, doubt }) => {
-          const write = await confirm(queue, doubt);
-          if (write && !write.duplicates.includes(doubt.position)) await this.#writer.withdraw(queue, id, write.at);
-        }),
-      );
-      this.#withdrawals.splice(0, page.length);
+  async #takeOver(source: RelaySource): Promise<void> {
+    for (const recovery of await this.#queuesWithRows(source)) {
+      recovery.noteBacklog();
+      void recovery.gate.closeDuring(recovery.runRound());
     }
+    this.#lookLater(source);
+  }
+
+  #lookLater(source: RelaySource): void {
+    setTimeout(async () => {
+      if (this.#context.repository.writer.closed) return;
+      for (const recovery of await this.#queuesWithRows(source)) void recovery.runRound();
+      this.#lookLater(source);
+    }, LOOK_EVERY_MS).unref();
+  }
+
+  async #queuesWithRows(source: RelaySource): Promise<QueueRecovery[]> {
+    const queues = await source.queues().catch((error) => this.#noteSourceError(source, error));
+    return (queues ?? []).map((queue) => this.#of(queue));
+  }
+
+  #noteSourceError(source: RelaySource, error: unknown): void {
+    if (this.#failedSources.has(source) || hasCode(error, 'KEELQ_CLOSED')) return;
+    this.#failedSources.add(source);
+    warn('KEELQ_FALLBACK_FAILED', `A fallback repository cannot be replayed for now: ${messageOf(error)}`);
   }
 }

@@ -24,7 +24,8 @@ export {
   LIMITS,
   misuse,
 } from '../limits.js';
-export { parkingMethodsOf } from '../relay/replay.js';
+export { parkedSourceOf } from '../relay/parked-source.js';
+export { parkedAt } from '../relay/ticket.js';
 export {
   ACTIVITY,
   checkAction,
@@ -45,7 +46,9 @@ export {
   SPAWN_COUNT,
   type Spawn,
 } from './journal.js';
+export { isOutbox, type OutboxRow, type OutboxTable } from './outbox.js';
 export { checkLimits, checkQueueLimits } from './queue-limits.js';
+export type { Backlog, RelayRow, RelaySource, RowPage, RowRequest } from './relay-source.js';
 export { type Ending, EVENTS_KEPT, type EventFeed, type ResultSource, type Watch } from './results.js';
 export type { Keep } from './retention.js';
 export { DUE_HELD_MS, type ScheduleChange, type ScheduleStore, type StoredSchedule, type Tick } from './schedules.js';

@@ -102,19 +102,22 @@ export type EncodedCommand = Pick<
   'id' | 'name' | 'queue' | 'payload' | 'metadata' | 'priority' | (typeof PLAIN_FIELDS)[number]
 >;
 
-/** The reverse of `toNewCommand`. Fields at their defaults are left out. */
+/** All of a stored command but the two fields that are encoded. Fields at their defaults are left out. */
+export function storedFieldsOf(command: EncodedCommand): Omit<StoredCommand, 'payload' | 'metadata'> {
+  const fields: Record<string, unknown> & { name: string } = { name: command.name };
+  if (command.queue !== DEFAULT_QUEUE) fields.queue = command.queue;
+  if (command.priority) fields.priority = command.priority;
+  for (const field of PLAIN_FIELDS) if (command[field] !== undefined) fields[field] = command[field];
+  return fields;
+}
+
+/** The reverse of `toNewCommand`. */
 export function toStoredCommand(command: EncodedCommand): StoredCommand {
   try {
-    const stored: { -readonly [Key in keyof StoredCommand]: StoredCommand[Key] } = {
-      name: command.name,
-      payload: decodePayload(command.payload),
-    };
-    if (command.queue !== DEFAULT_QUEUE) stored.queue = command.queue;
-    if (command.priority) stored.priority = command.priority;
-    if (command.metadata !== undefined) stored.metadata = decodePayload(command.metadata) as Metadata;
-    for (const field of PLAIN_FIELDS)
-      if (command[field] !== undefined) Object.assign(stored, { [field]: command[field] });
-    return stored;
+    const stored = { ...storedFieldsOf(command), payload: decodePayload(command.payload) };
+    return command.metadata === undefined
+      ? stored
+      : { ...stored, metadata: decodePayload(command.metadata) as Metadata };
   } catch (cause) {
     throw new CorruptCommandError(command.id, cause);
   }

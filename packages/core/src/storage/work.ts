@@ -88,8 +88,7 @@ export const DETAILS = { attempts: 10, logLines: 100, logLineLength: 1000 } as c
  */
 export type Settlement = {
   readonly id: string;
-} & /** Succeeded, with no details. Storage answers `wanted`, and keeps the claim, if someone needs them. */
-(
+} /** Succeeded, with no details. Storage answers `wanted`, and keeps the claim, if someone needs them. */ & (
   | { readonly kind: 'done' }
   | {
       readonly kind: 'succeeded';
