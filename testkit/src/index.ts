@@ -2,6 +2,8 @@ export { type DelayProxy, startDelayProxy } from './delay/delay-proxy.js';
 export { measureRoundTrip } from './delay/round-trip.js';
 export type { ClientOptions, Endpoint } from './endpoint.js';
 export { freePort } from './ports.js';
+export { type PgBouncer, startPgBouncer } from './postgres/pgbouncer.js';
+export { type PostgresOptions, type PostgresServer, startPostgres } from './postgres/server.js';
 export { type Child, type Exit, type ProcessOptions, startNode } from './process.js';
 export type { Match } from './proxy/faults.js';
 export { type FaultProxy, type HeldRequest, startProxy } from './proxy/proxy.js';

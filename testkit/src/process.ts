@@ -11,6 +11,8 @@ export interface ProcessOptions {
   cwd?: string;
   /** The whole of the child's standard input. Default: empty. */
   input?: string | Uint8Array;
+  /** Whom to run it as. Default: this process's user. */
+  user?: { uid: number; gid: number };
 }
 
 /** How a process ended: one of the two is `null`. */
@@ -30,8 +32,10 @@ export class Child {
   readonly #process: ChildProcessWithoutNullStreams;
   #running = true;
 
-  constructor(command: string, { args = [], env, cwd, input }: ProcessOptions) {
-    this.#process = reaped(() => spawn(command, args, { cwd, env: { ...process.env, ...env }, detached: true }));
+  constructor(command: string, { args = [], env, cwd, input, user }: ProcessOptions) {
+    this.#process = reaped(() =>
+      spawn(command, args, { cwd, env: { ...process.env, ...env }, detached: true, ...user }),
+    );
     this.#process.stdout.setEncoding('utf8').on('data', (text: string) => {
       this.stdout += text;
     });

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync } from 'node:fs';
+import { chmodSync, mkdtempSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -21,6 +21,8 @@ let reaper: Reaper | undefined;
 
 function startReaper(): Reaper {
   const folder = mkdtempSync(join(tmpdir(), 'keelq-'));
+  // A server that runs as another user must be able to reach a folder that it was given. The rest stay private.
+  chmodSync(folder, 0o711);
   const shell = spawn('/bin/sh', ['-c', SCRIPT, 'keelq-reaper', folder], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
