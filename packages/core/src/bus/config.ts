@@ -1,3 +1,5 @@
+import type { Codec } from '../codec/codec.js';
+import { createPayloadCodec, type PayloadCodec } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import type { ExecuteHook } from '../command/run.js';
 import type { Receipt } from '../dispatch/options.js';
@@ -19,6 +21,8 @@ export interface BusOptions extends KeepOptions {
   /** One per name. A producer needs none. */
   readonly handlers?: readonly Handler[];
   readonly middleware?: readonly Middleware[];
+  /** Carry instances of your own classes through payloads, results and progress. */
+  readonly codecs?: readonly Codec[];
   /** Where a dispatch goes when storage fails. Default: nowhere, and it rejects. */
   readonly fallback?: Fallback;
   readonly onEvent?: EventListener;
@@ -32,6 +36,7 @@ export interface BusOptions extends KeepOptions {
 export interface BusConfig extends KeepOptions {
   readonly repository: CommandRepository;
   readonly handlers: ReadonlyMap<string, Handler>;
+  readonly codec: PayloadCodec;
   readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
   readonly executeHooks: readonly ExecuteHook[];
   readonly fallback: readonly FallbackTarget[];
@@ -45,6 +50,7 @@ const OPTIONS = [
   'repository',
   'handlers',
   'middleware',
+  'codecs',
   'fallback',
   'onEvent',
   'maxPayloadBytes',
@@ -62,14 +68,16 @@ export function toBusConfig(options: BusOptions): BusConfig {
     throw invalidOption('middleware', 'a list of objects with a dispatch or an execute hook', middleware);
   }
   checkTypes('function', { onEvent });
+  const maxPayloadBytes = checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28);
   return {
     repository,
     handlers: indexHandlers(handlers),
+    codec: createPayloadCodec(options.codecs ?? [], maxPayloadBytes),
     dispatchHooks: middleware.flatMap((entry) => entry.dispatch?.bind(entry) ?? []),
     executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
     fallback: toFallbackChain(options.fallback) ?? [],
     emit: onEvent && guardListener(onEvent),
-    maxPayloadBytes: checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28),
+    maxPayloadBytes,
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),
     ...checkKeepOptions(options),
   };

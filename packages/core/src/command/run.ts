@@ -112,7 +112,7 @@ export type ExecuteHook = Hook<ExecuteContext, unknown>;
 export function callHandler(handler: Handler, hooks: readonly ExecuteHook[], run: Attempt, payload: unknown): unknown {
   run.payload = payload;
   if (hooks.length === 0) return handler.run(payload, run);
-  return runHooks(hooks, run, () => run.untilInterrupted(() => handler.run(payload, run)));
+  return runHooks(hooks, run, () => run.untilInterrupted(() => handler.run(run.payload, run)));
 }
 
 /** Stored data is untrusted, so it is validated again. What is invalid now will be invalid on every attempt. */
