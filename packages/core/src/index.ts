@@ -1,4 +1,4 @@
-export { type CommandBus, createCommandBus, type DispatchResult, type RequestOptions } from './bus/bus.js';
+export { type CommandBus, createCommandBus, type DispatchResult } from './bus/bus.js';
 export type { BusOptions } from './bus/config.js';
 export type { BusEvent, OutcomeEvent } from './bus/events.js';
 export type { DispatchContext, ExecuteContext, Middleware } from './bus/middleware.js';
@@ -29,7 +29,14 @@ export {
   type WriteOutcome,
 } from './errors.js';
 export { createMemoryRepository, type MemoryRepository } from './memory/repository.js';
-export { defineSchedule, nextTick, type Schedule, type ScheduleTiming } from './schedules/schedule.js';
+export type { EventOptions, EventStream, MissedEvents } from './results/events.js';
+export type { RequestOptions, ResultOptions } from './results/result.js';
+export type { CommandStatus, StatusState } from './results/status.js';
+export type { LookupOptions } from './results/target.js';
+export type { WatchOptions } from './results/watch.js';
+export { nextTick } from './schedules/calendar.js';
+export { defineSchedule, type Schedule, type ScheduleOptions, type ScheduleTiming } from './schedules/schedule.js';
+export type { ScheduleLookup, SchedulePage, ScheduleQuery, ScheduleStatus, Schedules } from './schedules/schedules.js';
 export type { CommandRepository, Debounce, Fallback, Metadata, StoredCommand } from './storage/five-methods.js';
 export {
   COMMAND_STATES,

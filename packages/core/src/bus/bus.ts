@@ -1,5 +1,4 @@
-import type { PayloadCodec } from '../codec/payload.js';
-import type { Command } from '../command/definition.js';
+import type { Command, CommandDefinition } from '../command/definition.js';
 import { noHandlerError } from '../command/run.js';
 import { isPromise, validate } from '../command/validation.js';
 import { Dispatcher, throughHooks } from '../dispatch/dispatcher.js';
@@ -7,16 +6,15 @@ import { dispatchMany, type ListEntry } from '../dispatch/many.js';
 import type { DispatchOptions, Receipt } from '../dispatch/options.js';
 import { prepare, resolvePolicy } from '../dispatch/outgoing.js';
 import { generateId } from '../id.js';
-import { checkInteger, invalidOption, LIMITS } from '../limits.js';
-import { Requests } from '../results/requests.js';
-import { requireQueueRepository } from '../storage/repository.js';
+import { type EventOptions, type EventStream, MergedEvents } from '../results/events.js';
+import { type RequestOptions, type ResultOptions, request, result } from '../results/result.js';
+import { type CommandStatus, cancel, status } from '../results/status.js';
+import type { LookupOptions } from '../results/target.js';
+import { type WatchOptions, watch } from '../results/watch.js';
+import { BusSchedules, type Schedules } from '../schedules/schedules.js';
 import { type BusConfig, type BusOptions, toBusConfig } from './config.js';
 import { runInline } from './inline.js';
-
-export interface RequestOptions extends Omit<DispatchOptions, 'fallback'> {
-  /** How long to wait for the result. Default 30,000. */
-  readonly timeoutMs?: number;
-}
+import { type BusInternals, INTERNALS } from './internals.js';
 
 export type DispatchResult =
   | { readonly ok: true; readonly receipt: Receipt; readonly error?: undefined }
@@ -33,38 +31,47 @@ export interface CommandBus {
   execute<Result>(command: Command<unknown, Result>): Promise<Result>;
   /** Dispatches, then resolves with the handler's result or rejects with its final error. */
   request<Result>(command: Command<unknown, Result>, options?: RequestOptions): Promise<Result>;
+  /** Where a command stands. Undefined if there never was one with that id, or it has ended and is not kept. */
+  status<Input, Output, Result>(
+    definition: CommandDefinition<Input, Output, Result>,
+    id: string,
+    options?: LookupOptions,
+  ): Promise<CommandStatus<Result> | undefined>;
+  /** As `request`, for a command dispatched earlier, before or after it has ended. It needs `keepCompleted`. */
+  result<Input, Output, Result>(
+    definition: CommandDefinition<Input, Output, Result>,
+    id: string,
+    options?: ResultOptions,
+  ): Promise<Result>;
+  /** Gives the status now and after each change. The last one has succeeded, failed or been cancelled. */
+  watch<Input, Output, Result>(
+    definition: CommandDefinition<Input, Output, Result>,
+    id: string,
+    options?: WatchOptions,
+  ): AsyncGenerator<CommandStatus<Result>, void>;
+  /** Ends a pending command, and aborts its handler if it is running. False if there was none to cancel. */
+  cancel<Input, Output, Result>(
+    definition: CommandDefinition<Input, Output, Result>,
+    id: string,
+    options?: LookupOptions,
+  ): Promise<boolean>;
+  /** Follows the outcomes of every worker, in order within each queue. */
+  events(options?: EventOptions): EventStream;
+  readonly schedules: Schedules;
 }
-
-export interface BusInternals {
-  readonly parts: BusConfig;
-  readonly dispatcher: Dispatcher;
-}
-
-/** A registered symbol, so that a worker from another copy of this package finds it. */
-const INTERNALS = Symbol.for('keelq.bus');
 
 export function createCommandBus(options: BusOptions): CommandBus {
-  const parts = toBusConfig(options);
-  const dispatcher = new Dispatcher(parts);
-  const requests = new Map<string, Requests>();
+  const config = toBusConfig(options);
+  const dispatcher = new Dispatcher(config);
+  const internals: BusInternals = { config, dispatcher };
 
   function dispatch(command: Command, dispatchOptions?: DispatchOptions): Promise<Receipt> {
     try {
-      const outgoing = prepare(parts, command, dispatchOptions);
+      const outgoing = prepare(config, command, dispatchOptions);
       return isPromise(outgoing) ? outgoing.then((ready) => dispatcher.send(ready)) : dispatcher.send(outgoing);
     } catch (error) {
       return Promise.reject(error);
     }
-  }
-
-  async function request(command: Command, { timeoutMs = 30_000, ...rest }: RequestOptions = {}): Promise<unknown> {
-    const { results } = requireQueueRepository(parts.repository, 'request');
-    checkInteger('timeoutMs', timeoutMs, 1, LIMITS.timerMs);
-    const outgoing = await prepare(parts, command, { ...rest, fallback: false });
-    const { queue } = outgoing.command;
-    const waiting = requests.get(queue) ?? new Requests(results, queue, parts.codec);
-    requests.set(queue, waiting);
-    return waiting.request(outgoing.command, timeoutMs, () => dispatcher.send(outgoing));
   }
 
   const bus: CommandBus = {
@@ -74,22 +81,17 @@ export function createCommandBus(options: BusOptions): CommandBus {
         (receipt) => ({ ok: true, receipt }),
         (error) => ({ ok: false, error }),
       ),
-    dispatchMany: (commands, shared) => dispatchMany(parts, dispatcher, commands, shared),
-    execute: (command) => execute(parts, command) as Promise<never>,
-    request: request as CommandBus['request'],
+    dispatchMany: (commands, shared) => dispatchMany(config, dispatcher, commands, shared),
+    execute: (command) => execute(config, command) as Promise<never>,
+    request: (command, requestOptions) => request(internals, command, requestOptions) as Promise<never>,
+    status: (definition, id, lookup) => status(config, definition, id, lookup) as Promise<never>,
+    result: (definition, id, wait) => result(config, definition, id, wait) as Promise<never>,
+    watch: (definition, id, wait) => watch(config, definition, id, wait) as AsyncGenerator<never, void>,
+    cancel: (definition, id, lookup) => cancel(config, definition, id, lookup),
+    events: (eventOptions) => new MergedEvents(config, eventOptions),
+    schedules: new BusSchedules(internals),
   };
-  return Object.assign(bus, { [INTERNALS]: { parts, dispatcher } });
-}
-
-export function internalsOf(bus: CommandBus): BusInternals {
-  const internals = (bus as { [INTERNALS]?: BusInternals } | undefined)?.[INTERNALS];
-  if (!internals) throw invalidOption('bus', 'what createCommandBus returns', bus);
-  return internals;
-}
-
-/** For code that moves a bus's values between processes. */
-export function codecOf(bus: CommandBus): PayloadCodec {
-  return internalsOf(bus).parts.codec;
+  return Object.assign(bus, { [INTERNALS]: internals });
 }
 
 async function execute(bus: BusConfig, command: Command): Promise<unknown> {
@@ -99,12 +101,12 @@ async function execute(bus: BusConfig, command: Command): Promise<unknown> {
   let payload = await validate(handler.policy, command.payload);
   const id = generateId();
   const metadata = {};
-  let result: unknown;
+  let returned: unknown;
   const context = { id, name, queue, payload: command.payload, inline: true, metadata };
   await throughHooks(bus, context, async () => {
     if (!Object.is(context.payload, command.payload)) payload = await validate(handler.policy, context.payload);
-    result = await runInline(bus, handler, { id, payload, metadata });
+    returned = await runInline(bus, handler, { id, payload, metadata });
     return { id, duplicate: false, route: 'inline' };
   });
-  return result;
+  return returned;
 }

@@ -18,7 +18,11 @@ export function checkPatience({ timeoutMs, signal }: Patience): void {
 }
 
 /** Calls `giveUp` when the caller's patience is over. Returns the function that calls this off. */
-export function whenOver(target: Target, { timeoutMs, signal }: Patience, giveUp: (error: unknown) => void): () => void {
+export function whenOver(
+  target: Target,
+  { timeoutMs, signal }: Patience,
+  giveUp: (error: unknown) => void,
+): () => void {
   const onTimeout = (): void => {
     const late = `No result for "${target.name}" (id ${target.id}) within ${timeoutMs} ms. The command may still run`;
     giveUp(new KeelqError('KEELQ_REQUEST_TIMEOUT', late));

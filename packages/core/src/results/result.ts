@@ -20,7 +20,7 @@ import { goneError, type LookupOptions, type Target, toTarget, unknownError } fr
 /** `timeoutMs` is 30,000 by default, here and for a request. */
 export interface ResultOptions extends LookupOptions, Patience {}
 
-export interface RequestOptions extends Omit<DispatchOptions, 'fallback' | 'debounce'>, Patience {}
+export interface RequestOptions extends Omit<DispatchOptions, 'fallback' | 'debounce' | 'transaction'>, Patience {}
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const RESULT = { name: 'result', options: ['queue', 'timeoutMs', 'signal'] };

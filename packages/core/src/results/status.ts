@@ -6,7 +6,8 @@ import type { AttemptRecord, LogLine } from '../storage/work.js';
 import { type LookupOptions, type Target, toTarget } from './target.js';
 
 /** A `blocked` command waits for an earlier one with its ordering key, and a `waiting` one is suspended in a step. */
-export type StatusState = 'ready' | 'delayed' | 'blocked' | 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
+export type StatusState =
+  'ready' | 'delayed' | 'blocked' | 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
 
 /** Where a command stands. It holds no payload. Times are milliseconds since the epoch, on storage's clock. */
 export interface CommandStatus<Result = unknown> {

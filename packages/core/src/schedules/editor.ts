@@ -78,7 +78,8 @@ export class ScheduleEditor {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const found = await this.#store.get(queue, name);
       const to = decide(found);
-      if (to === 'unchanged' || (await this.replace(queue, name, found.schedule, to))) return found.schedule !== undefined;
+      if (to === 'unchanged' || (await this.replace(queue, name, found.schedule, to)))
+        return found.schedule !== undefined;
     }
     throw new StorageError('KEELQ_OVERLOADED', `Schedule "${name}" was not changed, because others keep changing it`);
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { defineSchedule, nextTick } from './schedule.js';
+import { nextTick } from './calendar.js';
+import { defineSchedule } from './schedule.js';
 
 const command = { name: 'job', payload: 1 };
 

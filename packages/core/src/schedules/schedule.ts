@@ -72,7 +72,8 @@ export function defineSchedule(name: string, command: Command, options: Schedule
     overlap,
     missed,
     tenant: tenant === undefined ? undefined : checkName('tenant', tenant),
-    priority: priority === undefined ? undefined : checkInteger('priority', priority, -LIMITS.priority, LIMITS.priority),
+    priority:
+      priority === undefined ? undefined : checkInteger('priority', priority, -LIMITS.priority, LIMITS.priority),
   };
 }
 

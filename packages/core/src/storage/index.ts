@@ -1,5 +1,5 @@
-export { codecOf } from '../bus/bus.js';
 export { warn } from '../bus/events.js';
+export { codecOf } from '../bus/internals.js';
 export {
   createPayloadCodec,
   decodePayload,

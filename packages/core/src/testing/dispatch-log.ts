@@ -10,7 +10,7 @@ import { toStoredCommand } from '../storage/stored-command.js';
 import type { CommandWriter, NewCommand } from '../storage/writer.js';
 
 /** A command as it was stored, with the options it was given. */
-export interface Dispatched<Payload = unknown> extends Omit<StoredCommand, 'parking'> {
+export interface Dispatched<Payload = unknown> extends Omit<StoredCommand, 'parking' | 'keep'> {
   readonly id: string;
   readonly payload: Payload;
   readonly delayMs?: number;
@@ -38,11 +38,13 @@ export function logWrites(
 ): { writer: CommandWriter; log: DispatchLog } {
   const all: Dispatched[] = [];
   const write: CommandWriter['write'] = async (queue, commands) => {
-    const duplicates = await inner.write(queue, commands);
+    const written = await inner.write(queue, commands);
+    const takenOver = new Map(written.debounced);
     for (const [position, command] of commands.entries()) {
-      if (!duplicates.includes(position)) all.push(toDispatched(command, codec()));
+      if (written.duplicates.includes(position)) continue;
+      all.push(toDispatched({ ...command, id: takenOver.get(position) ?? command.id }, codec()));
     }
-    return duplicates;
+    return written;
   };
   const log: DispatchLog = {
     dispatched: (expected?: Expected) => (expected === undefined ? [...all] : matching(all, expected)) as never,
@@ -60,7 +62,7 @@ function toDispatched(command: NewCommand, codec: PayloadCodec): Dispatched {
   const { id, delayMs, payload, metadata } = command;
   return {
     id,
-    ...toStoredCommand(command),
+    ...toStoredCommand({ ...command, keep: undefined }),
     payload: codec.decode(payload),
     ...(metadata !== undefined && { metadata: codec.decode(metadata) as Metadata }),
     ...(delayMs && { delayMs }),
