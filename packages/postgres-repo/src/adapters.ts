@@ -1,7 +1,7 @@
 // Each adapter takes the transaction object of one library, without importing that library. Each refuses the library's
 // pool or root object, which looks much the same but would commit the command whatever becomes of the transaction.
 import { misuse } from '@keelq/core/storage';
-import type { AdaptedTransaction, Execute } from './transaction.js';
+import { type AdaptedTransaction, type Execute, notInTransaction } from './transaction.js';
 
 function adapt(isTransaction: unknown, expected: string, executeInTransaction: Execute): AdaptedTransaction {
   if (isTransaction) return { executeInTransaction };
@@ -74,7 +74,7 @@ interface TypeOrmTransaction {
 }
 
 export function fromTypeOrm(manager: TypeOrmTransaction): AdaptedTransaction {
-  const isTransaction = (manager?.queryRunner ?? manager)?.isTransactionActive;
+  const isActive = (): boolean | undefined => (manager?.queryRunner ?? manager)?.isTransactionActive;
   const expected = 'fromTypeOrm takes the entity manager or the query runner of a transaction that has started';
-  return adapt(isTransaction, expected, (statement, value) => manager.query(statement, [value]));
+  return adapt(isActive(), expected, (statement, value) => isActive() ? manager.query(statement, [value]) : Promise.reject(notInTransaction()));
 }

@@ -1,4 +1,4 @@
-import type { Transaction } from '@keelq/core';
+import { StorageError, type Transaction } from '@keelq/core';
 import { misuse } from '@keelq/core/storage';
 
 /** Runs one statement inside a transaction. Its only parameter is `$1`, and is text. */
@@ -10,7 +10,11 @@ export interface AdaptedTransaction {
 }
 
 interface PgClient {
-  query(statement: string, values: string[]): Promise<unknown>;
+  query(statement: string, values?: string[]): Promise<unknown>;
+  /** False while a statement is under way. */
+  readonly readyForQuery?: boolean;
+  /** `'I'` outside a transaction. Older versions of pg cannot tell. */
+  getTransactionStatus?(): string | null;
 }
 
 /** Throws for anything but a `pg` client or an adapted transaction. */
@@ -23,11 +27,24 @@ export function executorOf(transaction: Transaction): Execute {
   }
   // Many libraries have a `query` method, on their pools too. Only a client of pg has both of these.
   if (typeof given.query === 'function' && 'escapeIdentifier' in given) {
-    return (statement, value) => (given as PgClient).query(statement, [value]);
+    return (statement, value) => executeOnClient(given as PgClient, statement, value);
   }
   const adapters = 'fromPostgresJs, fromDrizzle, fromKysely, fromPrisma, fromKnex or fromTypeOrm';
   // A library's object may hold a password, so only its type is shown.
   throw misuse(`transaction must be a pg client or the result of ${adapters}, but is ${describe(transaction)}`);
+}
+
+/** Outside a transaction the statement would commit at once, even if the caller has just rolled the rest back. */
+async function executeOnClient(client: PgClient, statement: string, value: string): Promise<unknown> {
+  // The statement under way may be a BEGIN or a ROLLBACK. An empty one waits for it.
+  while (client.readyForQuery === false) await client.query('');
+  if (client.getTransactionStatus?.() === 'I') throw notInTransaction();
+  return client.query(statement, [value]);
+}
+
+export function notInTransaction(): StorageError {
+  const remedy = 'Dispatch after BEGIN, and await the dispatch before the transaction ends';
+  return new StorageError('KEELQ_STORAGE_REFUSED', `The connection given as transaction is not in one. ${remedy}`);
 }
 
 function describe(value: unknown): string {
