@@ -17,6 +17,11 @@ export class ExpiringMap<Value> {
     this.#now = now;
   }
 
+  get size(): number {
+    this.#sweep();
+    return this.#slots.size;
+  }
+
   get(key: string): Value | undefined {
     this.#sweep();
     return this.#slots.get(key)?.value;

@@ -1,38 +1,47 @@
 import { generateId } from '../id.js';
-import type { ExchangeReply, QueueLimits, SessionOptions } from '../storage/work.js';
-import type { Entry } from './backlog.js';
+import type { ClaimedCommand, ExchangeReply, SessionOptions } from '../storage/work.js';
+import type { Claim, Holder } from './entry.js';
+
+/** What a worker with free slots has asked for, until its next exchange. */
+export interface Offer {
+  /** How many commands may be handed over in all. */
+  readonly size: number;
+  readonly handed: ClaimedCommand[];
+}
 
 /** A worker's hold on the commands it has claimed from one queue. It never expires by time. */
-export class Lease {
+export class Lease implements Holder {
   readonly id = generateId();
   readonly options: SessionOptions;
-  readonly limits: QueueLimits | undefined;
+  readonly workerId: string;
+  readonly handles: ReadonlySet<string>;
   readonly startedAt: number;
-  readonly held = new Set<Entry>();
-  /** The last exchange of each slot, to answer it again. */
-  readonly receipts = new Map<number, { readonly sequence: number; readonly reply: ExchangeReply }>();
-  /** Ids that an operator has taken away, and whose runs the worker has yet to end. */
-  readonly aborts = new Set<string>();
-  /** The id of the last suspect it took. */
-  suspect: string | undefined;
-  replies = 0;
+  readonly claims = new Map<string, Claim>();
+  readonly aborted = new Set<string>();
+  /** The held commands that are not known to have started, and so are not to blame if the lease is lost. */
+  unstarted = new Set<string>();
+  /** How many held commands have no slot. */
+  prefetched = 0;
   /** As the worker last reported it. */
-  running = 0;
-  ended = false;
-  interrupted = false;
+  load: { readonly running: number; readonly busySlots: number; readonly concurrency: number };
+  /** The last exchange, to answer it again and to tell what the worker does not know yet. */
+  sequence = 0;
+  reply: ExchangeReply | undefined;
+  offer: Offer | undefined;
+  /** Set from a wake to the next exchange, since a second wake would add nothing. */
+  woken = false;
 
-  constructor(options: SessionOptions, queue: string, now: number) {
+  constructor(options: SessionOptions, concurrency: number, now: number) {
     this.options = options;
-    const limits = options.limits.get(queue);
-    this.limits = limits?.concurrency || limits?.rate ? limits : undefined;
+    this.workerId = options.worker.id;
+    this.handles = new Set(options.worker.handles);
     this.startedAt = now;
+    this.load = { running: 0, busySlots: 0, concurrency };
   }
 
-  /** Tells the worker a moment later, since the reply that gave it the command may still be on its way. */
-  abort(id: string): void {
-    this.aborts.add(id);
-    setImmediate(() => {
-      if (this.aborts.has(id) && !this.ended) this.options.onAborted(this.id, [id]);
-    });
+  wake(): void {
+    if (this.woken) return;
+    this.woken = true;
+    this.options.onWake(this.id);
   }
 }

@@ -1,4 +1,4 @@
-import { invalidOption, LIMITS } from '../limits.js';
+import { LIMITS } from '../limits.js';
 import {
   type CommandFilter,
   type CommandPage,
@@ -9,98 +9,86 @@ import {
   matchesFilter,
   pageSize,
 } from '../storage/inspector.js';
-import type { Backlog, Entry } from './backlog.js';
+import { type Cursor, formatCursor, parseCursor } from './cursor.js';
+import { type Entry, isCancelling } from './entry.js';
+import { bySpot, endOf, type Spot } from './lines.js';
 import type { Queue } from './queue.js';
-import { byPlace, lastOf, type Place } from './sorted-set.js';
 
 /** A stretch of the commands that are kept in one state. */
 interface Range {
   readonly kept: CommandState;
-  readonly after?: Place;
-  readonly through?: Place;
+  readonly after?: Spot;
+  readonly through?: Spot;
 }
 
-interface Cursor extends Place {
-  readonly range: number;
-}
+/** The blocked come first, so that removing all the pending commands makes none of them ready. */
+const PENDING_STATES = ['blocked', 'delayed', 'waiting', 'ready', 'running'] as const;
 
 export function list(queue: Queue, query: ListQuery): CommandPage {
-  const { state, cursor } = query;
-  checkState(state);
+  checkState(query.state);
   const limit = pageSize(query);
   const commands: CommandSummary[] = [];
   let seen = 0;
   let next: string | undefined;
-  for (const [range, entry] of walk(queue, state, cursor === undefined ? undefined : parseCursor(cursor))) {
+  for (const [range, entry] of walk(queue, query.state, parseCursor(query.cursor))) {
     if (commands.length === limit || seen++ === LIMITS.batchCount) return { commands, cursor: next };
     const summary = summaryOf(queue, entry);
     if (matchesFilter(summary, query)) commands.push(summary);
-    next = `${range}:${entry.rank}:${entry.position}`;
+    next = formatCursor(entry, range);
   }
   return { commands, cursor: undefined };
 }
 
-/** Yields at least one entry more than a page looks at, if there are that many. */
-function* walk(queue: Queue, state: CommandState, cursor: Cursor | undefined): Generator<[number, Entry]> {
+/** The commands of a state from the cursor on, each with the index of its range. Nothing may change meanwhile. */
+function* walk(queue: Queue, state: CommandState, cursor?: Cursor): Generator<[number, Entry]> {
   for (const [index, { kept, after, through }] of rangesOf(state, queue.now()).entries()) {
     if (cursor && index < cursor.range) continue;
-    const resumes = cursor?.range === index && (!after || byPlace(cursor, after) > 0);
-    for (const entry of queue.backlog.states[kept].page(LIMITS.batchCount + 1, resumes ? cursor : after)) {
-      if (!through || byPlace(entry, through) <= 0) yield [index, entry];
+    const resumes = cursor?.range === index && (!after || bySpot(cursor, after) > 0);
+    for (const entry of queue.backlog.states[kept].from(resumes ? cursor : after)) {
+      if (through && bySpot(entry, through) > 0) break;
+      yield [index, entry];
     }
   }
 }
 
-/** Commands that have fallen due are listed as ready, behind those of the default priority. */
+/** Commands that have fallen due, and have yet to join their lines, are listed behind the other ready ones. */
 function rangesOf(state: CommandState, now: number): Range[] {
-  if (state === 'delayed') return [{ kept: 'delayed', after: lastOf(now) }];
+  if (state === 'delayed' || state === 'waiting') return [{ kept: state, after: endOf(now) }];
   if (state !== 'ready') return [{ kept: state }];
-  return [
-    { kept: 'ready', through: lastOf(0) },
-    { kept: 'delayed', through: lastOf(now) },
-    { kept: 'ready', after: lastOf(0) },
-  ];
+  return [{ kept: 'ready' }, { kept: 'delayed', through: endOf(now) }, { kept: 'waiting', through: endOf(now) }];
 }
 
-function parseCursor(cursor: string): Cursor {
-  const match = /^(\d):(-?\d+):(-?\d+)$/.exec(cursor);
-  if (!match) throw invalidOption('cursor', 'what an earlier page returned', cursor);
-  return { range: Number(match[1]), rank: Number(match[2]), position: Number(match[3]) };
-}
-
-export function* select(queue: Queue, from: 'pending' | 'failed', filter: CommandFilter): Generator<string[]> {
-  for (const page of from === 'failed' ? failedPages(queue.backlog) : allPages(queue.backlog)) {
-    const inState = page.filter(({ state }) => (state === 'failed') === (from === 'failed'));
-    yield inState.flatMap(({ command: { id, name }, error }) => (matchesFilter({ name, error }, filter) ? id : []));
-  }
-}
-
-/** Oldest first, up to the newest at the start. Failed commands sort newest first. */
-function* failedPages({ states: { failed } }: Backlog): Generator<Entry[]> {
-  const newest = failed.first?.position ?? 0;
-  for (let position = 0; position >= newest; ) {
-    const page = failed.pageBack(LIMITS.batchCount, { rank: 0, position }).filter((entry) => entry.position >= newest);
-    position = (page.at(-1)?.position ?? newest) - 1;
-    yield page;
-  }
-}
-
-/** Those that were there at the start come first, so counting them bounds a walk that others add to. */
-function* allPages({ entries }: Backlog): Generator<Entry[]> {
-  let left = entries.size;
-  let page: Entry[] = [];
-  for (const entry of entries.values()) {
-    if (left-- === 0) break;
-    if (page.push(entry) < LIMITS.batchCount) continue;
-    yield page;
-    page = [];
-  }
-  yield page;
+/** Takes the ids as they are at the start, so that what the caller does with one page cannot disturb the next. */
+export function* select(queue: Queue, from: 'pending' | CommandState, filter: CommandFilter): Generator<string[]> {
+  if (from !== 'pending') checkState(from);
+  const states = from === 'pending' ? PENDING_STATES : [from];
+  const entries = queue.atOneMoment(() =>
+    states.flatMap((state) => Array.from(walk(queue, state), ([, entry]) => entry)),
+  );
+  if (from === 'failed') entries.reverse();
+  const ids = entries.filter((entry) => matchesFilter(summaryOf(queue, entry), filter)).map(({ id }) => id);
+  for (let start = 0; start < ids.length; start += LIMITS.batchCount) yield ids.slice(start, start + LIMITS.batchCount);
 }
 
 export function summaryOf({ backlog }: Queue, entry: Entry): CommandSummary {
-  const { command, attempts, crashes, createdAt, dueAt, failedAt, error } = entry;
-  const { id, queue, name, priority = 0, orderingKey } = command;
+  const { id, command, attempts, crashes, createdAt, dueAt, ending, error } = entry;
   const state = backlog.stateOf(entry);
-  return { id, queue, name, state, attempts, crashes, priority, orderingKey, createdAt, dueAt, failedAt, error };
+  const { priority = 0, orderingKey, tenant } = state === 'completed' ? ({} as Partial<typeof command>) : command;
+  return {
+    id,
+    queue: command.queue,
+    name: command.name,
+    state,
+    cancelled: ending?.state === 'cancelled' || isCancelling(entry),
+    attempts,
+    crashes: state === 'completed' ? 0 : crashes,
+    priority,
+    orderingKey,
+    tenant,
+    createdAt,
+    dueAt,
+    failedAt: state === 'failed' ? ending?.finishedAt : undefined,
+    completedAt: state === 'completed' ? ending?.finishedAt : undefined,
+    error,
+  };
 }

@@ -1,42 +1,42 @@
 import type { OperatorAction } from '../storage/inspector.js';
-import type { StoredError } from '../storage/stored-error.js';
-import type { Entry } from './backlog.js';
+import { type Entry, isCancelling } from './entry.js';
 import type { Queue } from './queue.js';
 
-/** Removes a command in any state at once. A worker that is running it is told. */
-export function removeNow(queue: Queue, entry: Entry): void {
-  entry.holder?.abort(entry.command.id);
-  queue.backlog.remove(entry);
-}
-
-/** As `removeNow`, but a pending command moves to the failed ones. */
-export function failNow(queue: Queue, entry: Entry, error: StoredError): void {
-  entry.holder?.abort(entry.command.id);
-  queue.backlog.fail(entry, error);
-}
-
-/** Each returns whether it changed the command. */
+/** What an operator can do to a command. Each returns whether it changed the command. */
 export const ACTIONS: Readonly<Record<OperatorAction, (queue: Queue, entry: Entry) => boolean>> = {
-  retry(queue, entry) {
+  retry({ backlog, now }, entry) {
     if (entry.state !== 'failed' || entry.command.name === '') return false;
-    queue.backlog.retryFailed(entry);
+    backlog.forget(entry);
+    Object.assign(entry, { attempts: 0, crashes: 0, heldInCrash: false, error: undefined, ending: undefined });
+    entry.dueAt = now();
+    backlog.enter(entry);
     return true;
   },
-  'run-now'(queue, entry) {
-    if (queue.backlog.stateOf(entry) !== 'delayed') return false;
-    queue.backlog.reschedule(entry, queue.now());
+
+  'run-now'({ backlog, now }, entry) {
+    if (backlog.stateOf(entry) !== 'delayed') return false;
+    backlog.goBack(entry, { to: 'tail', dueAt: now() });
     return true;
   },
-  cancel(queue, entry) {
-    if (entry.state === 'failed') return false;
-    if (entry.holder) {
-      entry.cancelled = true;
-      entry.holder.abort(entry.command.id);
-    } else queue.backlog.remove(entry);
+
+  cancel({ backlog, changed }, entry) {
+    if (entry.ending || isCancelling(entry)) return false;
+    if (!entry.claim) {
+      backlog.leave(entry, { reason: 'cancelled', keep: entry.command.keep });
+      return true;
+    }
+    entry.claim.holder.aborted.add(entry.id);
+    entry.journal?.cancelChildren();
+    backlog.audience.changed(entry.id);
+    changed();
     return true;
   },
-  delete(queue, entry) {
-    removeNow(queue, entry);
+
+  delete({ backlog }, entry) {
+    if (entry.ending) {
+      backlog.forget(entry);
+      entry.journal?.cancelChildren();
+    } else backlog.leave(entry, { reason: 'deleted' });
     return true;
   },
 };

@@ -1,109 +1,90 @@
-import { HISTORY, type HistoryPoint } from '../storage/inspector.js';
-import { CRASHES, type QueueLimits, type Tally } from '../storage/work.js';
 import { Backlog } from './backlog.js';
+import type { Clock } from './clock.js';
+import type { Claim } from './entry.js';
 import { ExpiringMap } from './expiring-map.js';
 import type { Lease } from './lease.js';
-import { Throttle } from './throttle.js';
+import { NEVER, WHOLE_QUEUE } from './limiter.js';
+import { endOf } from './lines.js';
+import { ScheduleBook } from './schedule-book.js';
+import { Statistics } from './statistics.js';
 
-/** See `Fence`. */
-interface Mark {
-  readonly at: number;
-  readonly timing: string | undefined;
+/** What is remembered of the rows that relays have sent from one database. */
+export interface RelaySource {
+  epoch: number;
+  readonly marks: Set<string>;
 }
 
 /** Everything that storage keeps for one queue. */
 export class Queue {
   readonly name: string;
   readonly now: () => number;
+  readonly atOneMoment: Clock['atOneMoment'];
+  /** Says that the workers may need to hear of something. */
+  readonly changed: () => void;
   readonly backlog: Backlog;
-  readonly throttle = new Throttle();
-  readonly leases = new Map<string, Lease>();
+  readonly schedules: ScheduleBook;
+  readonly statistics: Statistics;
   readonly dedupeWindows: ExpiringMap<true>;
-  readonly marks: ExpiringMap<Mark>;
-  readonly results: ExpiringMap<string>;
-  readonly earlierResults: ExpiringMap<string>;
-  readonly inboxes: ExpiringMap<string[]>;
-  readonly unhandled: ExpiringMap<true>;
-  paused = false;
-  #history: HistoryPoint[] = [];
-  readonly #watchers = new Set<() => void>();
+  readonly relaySources = new Map<string, RelaySource>();
+  readonly leases = new Map<string, Lease>();
 
-  constructor(name: string, now: () => number) {
+  constructor(name: string, { now, atOneMoment }: Clock, onChange: (queue: Queue) => void) {
     this.name = name;
     this.now = now;
-    this.backlog = new Backlog(now);
+    this.atOneMoment = atOneMoment;
+    this.changed = () => onChange(this);
+    this.backlog = new Backlog(now, this.changed);
+    this.schedules = new ScheduleBook(now);
+    this.statistics = new Statistics(now);
     this.dedupeWindows = new ExpiringMap(now);
-    this.marks = new ExpiringMap(now);
-    this.results = new ExpiringMap(now);
-    this.earlierResults = new ExpiringMap(now);
-    this.inboxes = new ExpiringMap(now);
-    this.unhandled = new ExpiringMap(now);
   }
 
-  /** A lease's own limits or, if it declares none, those of the latest lease that does. */
-  limitsOn(lease: Lease): QueueLimits | undefined {
-    return lease.limits ?? [...this.leases.values()].findLast(({ limits }) => limits)?.limits;
+  /** The first moment after `time` at which something falls due, or `NEVER`. */
+  nextDueAfter(time: number): number {
+    const { states, ready, limiter } = this.backlog;
+    const dueTimes = [states.delayed, states.waiting].map((lines) => lines.page(1, endOf(time))[0]?.rank ?? NEVER);
+    // Suspects take no turns, so the holds on their tenants are not known to `ready`.
+    const scopes =
+      ready.lines.size === 0 ? [] : [WHOLE_QUEUE, ...ready.suspects.flatMap(({ command }) => command.tenant ?? [])];
+    const openings = scopes.map((scope) => limiter.heldUntil(scope) ?? NEVER);
+    return Math.min(...dueTimes, ...openings, ready.nextOpening(time), this.schedules.nextCall(time));
   }
 
-  get history(): HistoryPoint[] {
-    const since = this.#step - HISTORY.stepMs * HISTORY.steps;
-    return this.#history.filter(({ at }) => at > since);
+  addLease(lease: Lease): void {
+    this.leases.set(lease.id, lease);
+    this.#adoptDeclaredLimits();
   }
 
-  get #step(): number {
-    return Math.floor(this.now() / HISTORY.stepMs) * HISTORY.stepMs;
-  }
-
-  addToHistory({ succeeded, retried, failed, durationMs }: Tally): void {
-    if (succeeded + retried + failed === 0) return;
-    const at = this.#step;
-    this.#history = this.history;
-    const before = this.#history.at(-1)?.at === at ? this.#history.pop() : undefined;
-    this.#history.push({
-      at,
-      succeeded: succeeded + (before?.succeeded ?? 0),
-      retried: retried + (before?.retried ?? 0),
-      failed: failed + (before?.failed ?? 0),
-      durationMs: durationMs + (before?.durationMs ?? 0),
-    });
-  }
-
-  /** Puts the lease's commands back at the head, oldest first. */
-  endLease(lease: Lease, crashed: boolean): void {
-    lease.ended = true;
-    this.leases.delete(lease.id);
-    const held = [...lease.held].sort((a, b) => b.createdAt - a.createdAt || (a.command.id < b.command.id ? 1 : -1));
-    for (const entry of held.filter(({ cancelled }) => !cancelled)) {
-      const { crashes } = entry;
-      const raised = crashes < CRASHES.alone ? crashes + 1 : crashes;
-      this.backlog.toHead(entry, crashed ? raised : Math.min(crashes, CRASHES.alone));
+  /** Puts the lease's commands back at the head, in the order in which they were claimed. */
+  endLease(lease: Lease, how: 'lost' | 'left'): void {
+    if (!this.leases.delete(lease.id)) return;
+    const aborted = [...lease.aborted].map((id) => lease.claims.get(id) as Claim);
+    for (const { id, entry } of [...lease.claims.values()].reverse()) {
+      if (!entry || lease.aborted.has(id)) continue;
+      if (how === 'lost') entry.heldInCrash = true;
+      if (how === 'lost' && !lease.unstarted.has(id)) entry.crashes += 1;
+      this.backlog.goBack(entry, { to: 'head' });
     }
-    for (const entry of [...lease.held]) this.backlog.remove(entry);
+    for (const claim of aborted) this.endAborted(claim);
+    this.#adoptDeclaredLimits();
+  }
+
+  /** Lets go of a command that an operator has cancelled or removed, now that its handler has ended. */
+  endAborted(claim: Claim): void {
+    if (claim.entry) this.backlog.leave(claim.entry, { reason: 'cancelled', keep: claim.entry.command.keep });
+    this.backlog.endClaim(claim);
+  }
+
+  /** Tenants that the earlier limits held back get another look. */
+  limitsChanged(): void {
+    this.backlog.ready.reopenThrough(NEVER);
     this.changed();
   }
 
-  /** Has every waiting call look again. */
-  changed(): void {
-    for (const watcher of this.#watchers) watcher();
-  }
-
-  /** Waits at most `waitMs`, and at most as long as `remainingMs` says now or after any change. */
-  wait(waitMs: number, remainingMs: () => number): Promise<void> {
-    const deadline = performance.now() + waitMs;
-    let timer: NodeJS.Timeout | undefined;
-    return new Promise((resolve) => {
-      const end = (): void => {
-        this.#watchers.delete(look);
-        resolve();
-      };
-      const look = (): void => {
-        clearTimeout(timer);
-        const ms = Math.min(deadline - performance.now(), remainingMs());
-        if (ms <= 0) end();
-        else timer = setTimeout(end, Math.ceil(ms));
-      };
-      this.#watchers.add(look);
-      look();
-    });
+  #adoptDeclaredLimits(): void {
+    const declared = [...this.leases.values()].flatMap(({ options }) => options.limits.get(this.name) ?? []).at(-1);
+    if (declared === this.backlog.limiter.declared) return;
+    this.backlog.limiter.declared = declared;
+    this.limitsChanged();
   }
 }

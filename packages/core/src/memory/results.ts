@@ -1,44 +1,49 @@
-import { type CommandResult, EARLIER_RESULT_KEPT_MS, type Fate, type ResultSource } from '../storage/results.js';
-import type { StoredError } from '../storage/stored-error.js';
-import type { ReplyAddress } from '../storage/writer.js';
-import type { Queue } from './queue.js';
+import type { JournalStore } from '../storage/journal.js';
+import type { ResultSource, Watch } from '../storage/results.js';
+import { closedError } from './audience.js';
 import type { Queues } from './queues.js';
 
 export function createResults(queues: Queues): ResultSource {
   return {
-    async collect({ queue: name, inbox, waitMs, check, forget }) {
-      const queue = queues.use(name);
-      for (const id of forget) queue.results.delete(id);
-      await queue.wait(waitMs, () => (queues.closed || queue.inboxes.get(inbox) ? 0 : waitMs));
-      queues.checkOpen();
-      const results = new Map<string, CommandResult>();
-      for (const id of [...(queue.inboxes.get(inbox) ?? []), ...check]) {
-        const earlier = queue.earlierResults.get(id);
-        results.set(id, earlier === undefined ? fateOf(queue, id) : { ...fateOf(queue, id), earlier });
-      }
-      queue.inboxes.delete(inbox);
-      return results;
+    watch(name, id, onChange) {
+      if (queues.closed) return closedWatch();
+      const { backlog } = queues.hold(name);
+      const { audience } = backlog;
+      const watcher = audience.addWatcher(onChange);
+      return {
+        token: watcher.token,
+        ending: watcher.wait.promise,
+        start() {
+          if (!audience.isUnregistered(watcher)) return;
+          backlog.forgetExpired();
+          if (backlog.pending(id)) audience.register(watcher.token, id);
+          else audience.answer(watcher, backlog.entries.get(id)?.ending);
+        },
+        stop: () => audience.dismiss(watcher),
+      };
     },
+    follow: async (name) => queues.hold(name).backlog.audience.follow(),
   };
 }
 
-export function post(queue: Queue, id: string, { inbox, keepMs }: ReplyAddress): void {
-  const ids = queue.inboxes.get(inbox) ?? [];
-  ids.push(id);
-  queue.inboxes.set(inbox, ids, keepMs);
+function closedWatch(): Watch {
+  const ending = Promise.reject(closedError());
+  // The caller may learn of the closure from its write, and then never looks at the ending.
+  ending.catch(() => {});
+  return { token: '', ending, start() {}, stop() {} };
 }
 
-/** The result of an earlier command with this id must not be taken for the new one's. */
-export function retireResult({ results, earlierResults }: Queue, id: string): void {
-  const value = results.get(id);
-  results.delete(id);
-  if (value !== undefined) earlierResults.set(id, value, EARLIER_RESULT_KEPT_MS);
-}
-
-function fateOf(queue: Queue, id: string): Fate {
-  if (queue.backlog.pending(id)) return { kind: 'pending' };
-  const failed = queue.backlog.entries.get(id);
-  if (failed) return { kind: 'failed', error: failed.error as StoredError };
-  const value = queue.results.get(id);
-  return value === undefined ? { kind: 'gone' } : { kind: 'done', value };
+export function createJournalStore(queues: Queues): JournalStore {
+  return {
+    async read(queue, id, prefix, after) {
+      const journal = queues.get(queue).backlog.entries.get(id)?.journal;
+      return journal?.read(prefix, after) ?? { entries: [], more: false, signals: 0 };
+    },
+    async notify(queue, { id, name }, topic, value) {
+      const { backlog } = queues.get(queue);
+      const entry = backlog.pending(id);
+      if (entry?.command.name !== name) return 'unknown';
+      return backlog.journalOf(entry).notify(topic, value) ? 'stored' : 'full';
+    },
+  };
 }

@@ -24,12 +24,7 @@ test('agrees with a sorted array, across many chunks', () => {
     const later = sorted.filter((item) => item > key);
     expect([set.size, set.first, set.countThrough(key)]).toEqual([model.size, sorted[0], model.size - later.length]);
     expect(`${set.page(5000)}`).toBe(`${sorted}`);
-    expect(`${set.pageBack(700, key)}`).toBe(
-      `${sorted
-        .filter((item) => item <= key)
-        .reverse()
-        .slice(0, 700)}`,
-    );
+    expect(`${[...set.from(key)]}`).toBe(`${later}`);
     expect(`${set.page(700, key)}`).toBe(`${later.slice(0, 700)}`);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });

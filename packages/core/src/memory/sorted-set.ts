@@ -43,14 +43,10 @@ export class SortedSet<Item extends Key, Key = Item> {
     return items;
   }
 
-  /** The last `count` items that sort before `key` or with it, the last first. */
-  pageBack(count: number, key: Key): Item[] {
-    const items: Item[] = [];
-    let [at, end] = this.#after(key);
-    for (; items.length < count && this.#chunks[at]; end = this.#chunks[--at]?.length ?? 0) {
-      items.push(...(this.#chunks[at] as Item[]).slice(Math.max(0, end - count + items.length), end).reverse());
-    }
-    return items;
+  /** Every item, or those that sort after `key`. The set must not change meanwhile. */
+  *from(key?: Key): Generator<Item> {
+    let [at, index] = key === undefined ? [0, 0] : this.#after(key);
+    for (; at < this.#chunks.length; at++, index = 0) yield* (this.#chunks[at] as Item[]).slice(index);
   }
 
   /** How many items sort before `key` or with it. */

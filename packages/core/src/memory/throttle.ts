@@ -1,29 +1,20 @@
-import type { QueueLimits } from '../storage/work.js';
-import { byPlace, lastOf, type Place, SortedSet } from './sorted-set.js';
+import type { Limits } from '../storage/queue-limits.js';
+import { byPlace, type Place, SortedSet } from './sorted-set.js';
 
-interface Allowance {
-  /** How many commands may start now. */
-  readonly room: number;
-  /** When a rate limit that is used up opens. */
-  readonly opensAt?: number;
-}
-
-/** Applies a queue's limits. The rate is a sliding window over the claims. */
+/** The starts that count against a rate limit, which is a sliding window. */
 export class Throttle {
-  /** Each claim within the window, ranked by its time. */
-  readonly #claims = new SortedSet<Place>(byPlace);
-  #claimed = 0;
+  /** Each start within the window, ranked by its time. */
+  readonly #starts = new SortedSet<Place>(byPlace);
+  #started = 0;
 
-  allowance({ concurrency = Number.POSITIVE_INFINITY, rate }: QueueLimits, running: number, now: number): Allowance {
-    const room = Math.max(0, concurrency - running);
-    if (rate === undefined) return { room };
-    const claims = this.#claims;
-    while (claims.first && byPlace(claims.first, lastOf(now - rate.perMs)) <= 0) claims.delete(claims.first);
-    if (claims.size < rate.max) return { room: Math.min(room, rate.max - claims.size) };
-    return { room: 0, opensAt: (claims.first as Place).rank + rate.perMs };
+  /** When the next command may start, or undefined if it may now. */
+  opensAt({ max, perMs }: NonNullable<Limits['rate']>, now: number): number | undefined {
+    const starts = this.#starts;
+    while (starts.first && starts.first.rank <= now - perMs) starts.delete(starts.first);
+    return starts.size < max ? undefined : (starts.first as Place).rank + perMs;
   }
 
-  noteClaim(now: number): void {
-    this.#claims.add({ rank: now, position: this.#claimed++ });
+  noteStart(now: number): void {
+    this.#starts.add({ rank: now, position: this.#started++ });
   }
 }

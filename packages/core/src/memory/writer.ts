@@ -1,43 +1,73 @@
-import type { CommandWriter, NewCommand } from '../storage/writer.js';
-import type { Queue } from './queue.js';
+import { LIMITS } from '../limits.js';
+import type { CommandWriter, NewCommand, RelayTarget, Write } from '../storage/writer.js';
+import type { Queue, RelaySource } from './queue.js';
 import type { Queues } from './queues.js';
-import { retireResult } from './results.js';
+import { duplicate, type Stored, store } from './store.js';
 
 export function createWriter(queues: Queues): CommandWriter {
   return {
     get closed() {
       return queues.closed;
     },
-    async write(name, commands) {
-      const queue = queues.use(name);
-      const duplicates = commands.flatMap((command, position) => (store(queue, command) ? [] : [position]));
-      queue.changed();
-      return duplicates;
-    },
-    // No write to memory has an unknown outcome, so no receipt names one that arrived.
+    write: async (name, commands) => write(queues.use(name), commands, store),
+    // No write to memory has an unknown outcome, so no token names one that arrived.
     confirm: async () => void queues.checkOpen(),
     async withdraw(name, id, storedAt) {
-      const queue = queues.get(name);
-      const entry = queue.backlog.pending(id);
-      if (entry?.createdAt === storedAt && entry.state !== 'running') queue.backlog.remove(entry);
-      queue.changed();
+      const { backlog } = queues.get(name);
+      const entry = backlog.pending(id);
+      if (entry?.createdAt === storedAt && !entry.claim) backlog.leave(entry, { reason: 'deleted' });
     },
     ping: async () => queues.checkOpen(),
   };
 }
 
-/** False for a duplicate. */
-function store(queue: Queue, command: NewCommand): boolean {
-  const { id, fence, dedupeMs } = command;
-  if (fence) {
-    const mark = queue.marks.get(fence.name);
-    if (mark && mark.at >= fence.at) return false;
-    // The mark moves even if the id is taken, or the writer would try the same fence for ever.
-    queue.marks.set(fence.name, { at: Math.max(fence.at, queue.now()), timing: mark?.timing }, fence.keepMs);
+export function createRelayTarget(queues: Queues): RelayTarget {
+  function sourceOf(queue: string, name: string): RelaySource {
+    const { relaySources } = queues.hold(queue);
+    const source = relaySources.get(name) ?? { epoch: 0, marks: new Set<string>() };
+    relaySources.set(name, source);
+    return source;
   }
-  if (queue.backlog.entries.has(id) || queue.dedupeWindows.get(id)) return false;
-  if (dedupeMs) queue.dedupeWindows.set(id, true, dedupeMs);
-  retireResult(queue, id);
-  queue.backlog.add({ ...command });
-  return true;
+
+  return {
+    epoch: async (queue, source) => String(sourceOf(queue, source).epoch),
+    async send(name, source, epoch, commands) {
+      const { epoch: present, marks } = sourceOf(name, source);
+      if (epoch !== String(present)) return undefined;
+      return write(queues.use(name), commands, (queue, command) => {
+        if (command.mark === undefined) return store(queue, command);
+        if (marks.has(command.mark)) return duplicate(queue, command);
+        marks.add(command.mark);
+        return store(queue, command);
+      });
+    },
+    async forget(queue, name, marks) {
+      const source = sourceOf(queue, name);
+      for (const mark of marks) source.marks.delete(mark);
+      return String(++source.epoch);
+    },
+    async *marks(queue, source) {
+      const marks = [...sourceOf(queue, source).marks];
+      while (marks.length > 0) yield marks.splice(0, LIMITS.batchCount);
+    },
+  };
+}
+
+function write(
+  queue: Queue,
+  commands: readonly NewCommand[],
+  storeOne: (queue: Queue, command: NewCommand) => Stored,
+): Write {
+  return queue.atOneMoment(() => {
+    const duplicates: number[] = [];
+    const replaced: number[] = [];
+    const debounced: [number, string][] = [];
+    for (const [position, command] of commands.entries()) {
+      const stored = storeOne(queue, command);
+      if (stored.as === 'duplicate') duplicates.push(position);
+      if (stored.as === 'replacement') replaced.push(position);
+      if (stored.as === 'debounced') debounced.push([position, stored.entry.id]);
+    }
+    return { at: queue.now(), duplicates, replaced, debounced };
+  });
 }

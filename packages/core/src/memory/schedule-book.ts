@@ -1,0 +1,139 @@
+import { LIMITS } from '../limits.js';
+import { DUE_HELD_MS, type ScheduleChange, type StoredSchedule, type Tick } from '../storage/schedules.js';
+import { NEVER } from './limiter.js';
+import { bySpot, type Spot } from './lines.js';
+import { SortedSet } from './sorted-set.js';
+
+/** A schedule that was set further in the future than this shows that the clock has gone back. */
+const CLOCK_SLACK_MS = 1000;
+
+/** A schedule, and its spots in the three orders. Each spot's line is the schedule's name. */
+interface Page {
+  readonly schedule: StoredSchedule;
+  readonly next: Spot;
+  readonly set: Spot;
+  /** When `due` may give it out. */
+  readonly call: Spot;
+}
+
+/** One queue's schedules. */
+export class ScheduleBook {
+  readonly #now: () => number;
+  readonly #pages = new Map<string, Page>();
+  readonly #byNext = new SortedSet<Spot>(bySpot);
+  readonly #byCall = new SortedSet<Spot>(bySpot);
+  /** The one that was set last comes first. */
+  readonly #bySet = new SortedSet<Spot>((a, b) => bySpot(b, a));
+
+  constructor(now: () => number) {
+    this.#now = now;
+  }
+
+  get size(): number {
+    return this.#pages.size;
+  }
+
+  get hasDue(): boolean {
+    this.#noticeClockGoneBack();
+    return (this.#byCall.first?.rank ?? NEVER) <= this.#now();
+  }
+
+  /** When the first schedule that needs no worker at `time` will need one. */
+  nextCall(time: number): number {
+    return this.#byCall.page(1, spotOf(time + 1, ''))[0]?.rank ?? NEVER;
+  }
+
+  get(name: string): StoredSchedule | undefined {
+    return this.#pages.get(name)?.schedule;
+  }
+
+  change({ name, expected, to }: ScheduleChange): boolean {
+    const present = this.get(name);
+    if (present?.revision !== expected?.revision || present?.nextAt !== expected?.nextAt) return false;
+    if (!to) this.#remove(name);
+    else {
+      const { revision, definition, nextAt } = to;
+      this.#set({ name, revision, definition, nextAt, setAt: this.#now(), lastTickAt: present?.lastTickAt });
+    }
+    return true;
+  }
+
+  /** Moves a schedule on to its next tick. False if another worker has done so, or the schedule has changed. */
+  advance({ schedule: name, advance }: Tick): boolean {
+    if (!advance) return true;
+    const present = this.get(name);
+    if (present?.revision !== advance.revision || present.nextAt !== advance.dueAt) return false;
+    this.#set({ ...present, nextAt: advance.nextAt, setAt: this.#now() });
+    return true;
+  }
+
+  noteTick({ schedule: name, time }: Tick): void {
+    const page = this.#pages.get(name);
+    if (page) this.#pages.set(name, { ...page, schedule: { ...page.schedule, lastTickAt: time } });
+  }
+
+  /** The schedules after a spot, soonest first, and the spot of the last if others follow. */
+  list(limit: number, after: Spot | undefined): { schedules: StoredSchedule[]; last: Spot | undefined } {
+    const spots = this.#byNext.page(limit + 1, after);
+    const schedules = this.#withinBytes(spots.slice(0, limit));
+    return { schedules, last: schedules.length < spots.length ? spots[schedules.length - 1] : undefined };
+  }
+
+  takeDue(): StoredSchedule[] {
+    this.#noticeClockGoneBack();
+    const now = this.#now();
+    const schedules = this.#withinBytes(this.#byCall.page(LIMITS.batchCount).filter(({ rank }) => rank <= now));
+    for (const { name } of schedules) this.#callAt(name, now + DUE_HELD_MS);
+    return schedules;
+  }
+
+  #noticeClockGoneBack(): void {
+    const now = this.#now();
+    for (let spot = this.#bySet.first; spot && spot.rank > now + CLOCK_SLACK_MS; spot = this.#bySet.first) {
+      this.#bySet.delete(spot);
+      this.#callAt(spot.line, now);
+    }
+  }
+
+  #withinBytes(spots: readonly Spot[]): StoredSchedule[] {
+    const schedules: StoredSchedule[] = [];
+    let bytes = 0;
+    for (const { line: name } of spots) {
+      if (bytes >= LIMITS.batchBytes) break;
+      const schedule = this.get(name) as StoredSchedule;
+      schedules.push(schedule);
+      bytes += schedule.definition.length;
+    }
+    return schedules;
+  }
+
+  #callAt(name: string, time: number): void {
+    const { call } = this.#pages.get(name) as Page;
+    this.#byCall.delete(call);
+    call.rank = time;
+    this.#byCall.add(call);
+  }
+
+  #set(schedule: StoredSchedule): void {
+    const { name, nextAt = NEVER, setAt } = schedule;
+    this.#remove(name);
+    const page = { schedule, next: spotOf(nextAt, name), call: spotOf(nextAt, name), set: spotOf(setAt, name) };
+    this.#pages.set(name, page);
+    this.#byNext.add(page.next);
+    this.#byCall.add(page.call);
+    if (nextAt !== NEVER) this.#bySet.add(page.set);
+  }
+
+  #remove(name: string): void {
+    const page = this.#pages.get(name);
+    if (!page) return;
+    this.#pages.delete(name);
+    this.#byNext.delete(page.next);
+    this.#byCall.delete(page.call);
+    this.#bySet.delete(page.set);
+  }
+}
+
+function spotOf(rank: number, line: string): Spot {
+  return { rank, line, position: 0 };
+}

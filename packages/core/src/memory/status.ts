@@ -1,0 +1,87 @@
+import {
+  type LiveWorker,
+  type QueueStatus,
+  TENANTS_LISTED,
+  type TenantOverview,
+  type TenantStatus,
+  withoutHandler,
+} from '../storage/inspector.js';
+import type { Lease } from './lease.js';
+import { NEVER, WHOLE_QUEUE } from './limiter.js';
+import { endOf } from './lines.js';
+import type { Queue } from './queue.js';
+
+export function statusOf(queue: Queue): QueueStatus {
+  const { states, ready, limiter, records } = queue.backlog;
+  const now = queue.now();
+  const workers = [...queue.leases.values()].map((lease) => workerOf(queue, lease));
+  const oldest = Math.min(
+    ready.oldest.first?.readyAt ?? NEVER,
+    states.delayed.first?.rank ?? NEVER,
+    states.waiting.first?.rank ?? NEVER,
+  );
+  return {
+    queue: queue.name,
+    now,
+    paused: limiter.paused.has(WHOLE_QUEUE),
+    pausedUntil: limiter.pausedUntil.get(WHOLE_QUEUE),
+    counts: countsOf(queue),
+    stalled: 0,
+    oldestReadyMs: oldest <= now ? now - oldest : undefined,
+    workers,
+    unhandled: withoutHandler(ready.namesSetAside, workers),
+    limits: limiter.queueLimits,
+    limitsOverridden: limiter.overrides.has(WHOLE_QUEUE),
+    failureGroups: records.failureGroups.size,
+  };
+}
+
+function countsOf({ backlog: { states }, leases, now }: Queue): QueueStatus['counts'] {
+  const due = states.delayed.countThrough(endOf(now()));
+  const woken = states.waiting.countThrough(endOf(now()));
+  const claimedAhead = [...leases.values()].reduce((sum, lease) => sum + lease.prefetched, 0);
+  // An operator may have removed some since the worker counted them.
+  const prefetched = Math.min(claimedAhead, states.running.size);
+  return {
+    ready: states.ready.size + due + woken + prefetched,
+    running: states.running.size - prefetched,
+    delayed: states.delayed.size - due,
+    blocked: states.blocked.size,
+    waiting: states.waiting.size - woken,
+    failed: states.failed.size,
+    completed: states.completed.size,
+  };
+}
+
+function workerOf(queue: Queue, { options, startedAt, load }: Lease): LiveWorker {
+  return { ...options.worker, ...load, startedAt, limits: options.limits.get(queue.name) };
+}
+
+export function tenantStatusOf({ backlog: { ready, limiter }, now }: Queue, tenant: string): TenantStatus {
+  const own = ready.byTenant.get(tenant);
+  return {
+    tenant,
+    ready: own?.size ?? 0,
+    running: limiter.running(tenant),
+    oldestReadyMs: own?.first && now() - own.first.readyAt,
+    paused: limiter.paused.has(tenant),
+    pausedUntil: limiter.pausedUntil.get(tenant),
+    limits: limiter.overrides.get(tenant),
+  };
+}
+
+/** Looks at every tenant, which is quick enough for as many as fit in one process. */
+export function tenantOverviewOf(queue: Queue): TenantOverview {
+  const { ready, limiter } = queue.backlog;
+  const describe = (tenants: Iterable<string>): TenantStatus[] =>
+    [...tenants].sort().map((tenant) => tenantStatusOf(queue, tenant));
+  const waiting = describe(ready.byTenant.keys());
+  const ruled = new Set([...limiter.paused, ...limiter.pausedUntil.keys(), ...limiter.overrides.keys()]);
+  ruled.delete(WHOLE_QUEUE);
+  return {
+    total: waiting.length,
+    mostWaiting: waiting.toSorted((a, b) => b.ready - a.ready).slice(0, TENANTS_LISTED),
+    longestWait: waiting.toSorted((a, b) => (b.oldestReadyMs ?? 0) - (a.oldestReadyMs ?? 0)).slice(0, TENANTS_LISTED),
+    withRules: describe(ruled).slice(0, TENANTS_LISTED),
+  };
+}
