@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createCommandBus, createMemoryRepository, defineCommand, handle, runPending } from '@keelq/core';
 import { createSqliteRepository } from '@keelq/sql-repo';
 import { tempDir, until } from '@keelq/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
 const Note = defineCommand('note');
 const Mail = defineCommand('mail', { queue: 'mail' });
@@ -47,6 +47,41 @@ test('a file of format version 1 is replayed, and its commands run', async () =>
   expect(waiting.get('scheduled').runAt).toBe(Date.UTC(2080, 0, 1));
   expect((await bus.dispatch(Note(0), { id: 'deduped' })).duplicate).toBe(true);
   expect(corrupt).toEqual(['corrupt']);
-  await fallback.store('failed', Note(0));
-  expect(await fallback.findPendingCommand('failed')).toBeUndefined();
+  // The corrupt row, and the one that had failed before.
+  expect(await fallback.parked.backlog()).toEqual({ count: 0, oldestMs: undefined, setAside: 2 });
+});
+
+function openFixture(name) {
+  const path = join(tempDir(), 'parked.db');
+  copyFileSync(new URL(`fixtures/${name}`, import.meta.url), path);
+  const [fallback, repository] = [createSqliteRepository({ path, onCorrupt() {} }), createMemoryRepository()];
+  onTestFinished(() => Promise.all([repository.close(), fallback.close()]));
+  return { fallback, repository };
+}
+
+test('a row of version 1 keeps the mark under which a queue may already know it', async () => {
+  const { fallback, repository } = openFixture('v1.db');
+  const { token } = JSON.parse((await fallback.findPendingCommand('mail')).parking);
+  const send = vi.spyOn(repository.relay, 'send');
+  createCommandBus({ repository, fallback });
+  await until(() => repository.findPendingCommand('mail'));
+  expect(send.mock.calls.find(([queue]) => queue === 'mail')[3]).toMatchObject([{ id: 'mail', mark: `parked:${token}` }]);
+});
+
+test('a file of format version 2 is replayed with all its options', async () => {
+  const { fallback, repository } = openFixture('v2.db');
+  createCommandBus({ repository, fallback });
+  await until(async () => (await fallback.parked.backlog()).count === 0);
+  const { inspector } = repository;
+  expect(await inspector.find('mail', 'same')).toMatchObject({ name: 'mail', orderingKey: 'k' });
+  expect(await repository.findPendingCommand('options')).toMatchObject({
+    payload: new Date(0),
+    tenant: 'acme',
+    priority: 3,
+    maxAttempts: 7,
+    keep: { completed: { count: 5 } },
+  });
+  expect(await inspector.find('default', 'same')).toMatchObject({ name: 'note', dueAt: Date.UTC(2080, 0, 1) });
+  const payloads = [...(await repository.getPendingCommands()).values()].map(({ payload }) => payload);
+  expect(payloads.filter((payload) => /draft|hand/.test(payload)).sort()).toEqual(['by hand', 'last draft']);
 });

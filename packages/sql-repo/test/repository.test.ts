@@ -79,9 +79,9 @@ describe('the file', () => {
   test('is refused once a newer version has taken it over', async () => {
     const { repository, path, ids } = open();
     await repository.store('a', COMMAND);
-    execute(path, 'PRAGMA user_version = 2');
+    execute(path, 'PRAGMA user_version = 3');
     const before = readFileSync(path);
-    const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/version 2.*version 1.*Upgrade/) };
+    const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/version 3.*version 2.*Upgrade/) };
     await expect(repository.markAsDone('a')).rejects.toMatchObject(refusal);
     await expect(ids()).rejects.toMatchObject(refusal);
     expect(readFileSync(path)).toEqual(before);
@@ -148,11 +148,9 @@ describe('calls', () => {
     const property = fc.asyncProperty(fc.array(fc.tuple(method, id), { size: 'medium' }), async (calls) => {
       const { repository } = open();
       const pending = new Map();
-      const failed = new Set();
       const expected = calls.map(([name, key], payload) => {
-        if (name === 'store' && !pending.has(key) && !failed.has(key)) pending.set(key, { name, payload });
-        if (name === 'markAsDone') pending.delete(key);
-        if (name === 'markAsFailed' && pending.delete(key)) failed.add(key);
+        if (name === 'store' && !pending.has(key)) pending.set(key, { name, payload });
+        if (name.startsWith('markAs')) pending.delete(key);
         return name === 'findPendingCommand' ? pending.get(key) : undefined;
       });
       const results = calls.map(([name, key], payload) => repository[name](key, { name, payload }));
