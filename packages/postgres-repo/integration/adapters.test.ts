@@ -51,12 +51,24 @@ const LIBRARIES = {
   Kysely(url) {
     const db = new Kysely({ dialect: new PostgresDialect({ pool: new pg.Pool({ connectionString: url }) }) });
     const nest = bySql((tx, sql) => tx.executeQuery({ sql, parameters: [], query: { kind: 'RawNode' } }));
-    return { root: db, adapt: fromKysely, transact: (work) => db.transaction().execute(work), nest, close: () => db.destroy() };
+    return {
+      root: db,
+      adapt: fromKysely,
+      transact: (work) => db.transaction().execute(work),
+      nest,
+      close: () => db.destroy(),
+    };
   },
   Prisma(url) {
     const db = new PrismaClient({ adapter: new PrismaPg({ connectionString: url }) });
     const nest = bySql((tx, sql) => tx.$executeRawUnsafe(sql));
-    return { root: db, adapt: fromPrisma, transact: (work) => db.$transaction(work), nest, close: () => db.$disconnect() };
+    return {
+      root: db,
+      adapt: fromPrisma,
+      transact: (work) => db.$transaction(work),
+      nest,
+      close: () => db.$disconnect(),
+    };
   },
   Knex(url) {
     const db = knex({ client: 'pg', connection: url });
@@ -93,8 +105,13 @@ describe.each([
     expect(await rig.relayAndRun()).toEqual([odd, 1, 2]);
     for (const wrong of [root, rig.pool, undefined]) expect(() => adapt(wrong)).toThrow(/outside your transaction/);
 
-    const unprepared = createCommandBus({ repository: rig.queue, outbox: rig.open({ table: 'missing', relay: false }) });
-    const error = await transact((tx) => unprepared.dispatch(Note('private'), { transaction: adapt(tx) })).catch((thrown) => thrown);
+    const unprepared = createCommandBus({
+      repository: rig.queue,
+      outbox: rig.open({ table: 'missing', relay: false }),
+    });
+    const error = await transact((tx) => unprepared.dispatch(Note('private'), { transaction: adapt(tx) })).catch(
+      (thrown) => thrown,
+    );
     expect(error).toMatchObject({ outcome: 'not-stored', message: expect.stringContaining('setUp()') });
     expect(error.message).not.toContain('private');
   });

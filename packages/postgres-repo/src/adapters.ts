@@ -76,5 +76,7 @@ interface TypeOrmTransaction {
 export function fromTypeOrm(manager: TypeOrmTransaction): AdaptedTransaction {
   const isActive = (): boolean | undefined => (manager?.queryRunner ?? manager)?.isTransactionActive;
   const expected = 'fromTypeOrm takes the entity manager or the query runner of a transaction that has started';
-  return adapt(isActive(), expected, (statement, value) => isActive() ? manager.query(statement, [value]) : Promise.reject(notInTransaction()));
+  return adapt(isActive(), expected, (statement, value) =>
+    isActive() ? manager.query(statement, [value]) : Promise.reject(notInTransaction()),
+  );
 }

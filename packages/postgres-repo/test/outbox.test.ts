@@ -58,7 +58,11 @@ describe.concurrent('a dispatch in a transaction', () => {
     expect(rig.runs[1]).toMatchObject({ id: 'a\0', tenant: 'acme', maxAttempts: 7, metadata: { at: new Date(1) } });
     expect(await bus.status(Note, 'a\0')).toMatchObject({ state: 'succeeded' });
     expect((await bus.dispatch(Note(0), { id: 'a\0' })).duplicate).toBe(true);
-    expect(await rig.queue.inspector.find('mail', 'a\0')).toMatchObject({ dueAt: runAt, orderingKey: 'k', priority: -1 });
+    expect(await rig.queue.inspector.find('mail', 'a\0')).toMatchObject({
+      dueAt: runAt,
+      orderingKey: 'k',
+      priority: -1,
+    });
     const { dueAt, createdAt } = await rig.queue.inspector.find('default', 'delayed');
     expect(dueAt).toBeGreaterThanOrEqual(runAt - 5);
     expect(dueAt - createdAt).toBeLessThanOrEqual(HOUR_MS);
@@ -74,7 +78,10 @@ describe.concurrent('a dispatch in a transaction', () => {
     const { bus } = rig.producer({ middleware });
     const statements = await rig.committed(async (transaction) => {
       const sent = watchStatements(transaction);
-      await bus.dispatchMany(range(2500).map((index) => Note(index)), { transaction });
+      await bus.dispatchMany(
+        range(2500).map((index) => Note(index)),
+        { transaction },
+      );
       delete transaction.query;
       return sent;
     });
@@ -107,7 +114,10 @@ describe.concurrent('a dispatch in a transaction', () => {
     await expect(bus.dispatch(Note({ run() {} }), { transaction: client })).rejects.toThrow(/Invalid payload/);
     const overtaken = bus.tryDispatch(Note(0), { transaction: client });
     await client.query('ROLLBACK');
-    expect((await overtaken).error).toMatchObject({ outcome: 'not-stored', message: expect.stringMatching(/not in one/) });
+    expect((await overtaken).error).toMatchObject({
+      outcome: 'not-stored',
+      message: expect.stringMatching(/not in one/),
+    });
     await rollBack();
     expect(await rig.relayAndRun()).toEqual([]);
     expect(() => createCommandBus({ repository: rig.queue, outbox: rig.pool })).toThrow(/outbox must be/);
@@ -157,7 +167,8 @@ describe.concurrent('the relay', () => {
     const { id } = await rig.committed((transaction) => bus.dispatch(Note(0), { transaction }));
     await until(() => rig.queue.findPendingCommand(id));
     await rig.queue.markAsDone(id);
-    const tries = async () => Number((await rig.pool.query(`SELECT last_value FROM ${rig.table}_tries`)).rows[0].last_value);
+    const tries = async () =>
+      Number((await rig.pool.query(`SELECT last_value FROM ${rig.table}_tries`)).rows[0].last_value);
     const before = await tries();
     await until(async () => (await tries()) >= before + 2, PATIENTLY);
     expect(await rig.marks()).toHaveLength(1);
@@ -196,7 +207,9 @@ describe.concurrent('the relay', () => {
   test('sets a damaged row aside, and tells how many rows wait and for how long', async (context) => {
     const rig = await startRig(context, servers);
     const { bus, outbox } = rig.producer(NO_RELAY);
-    const [damaged] = await rig.committed((transaction) => bus.dispatchMany([Note(0), Note(1), Mail(2)], { transaction }));
+    const [damaged] = await rig.committed((transaction) =>
+      bus.dispatchMany([Note(0), Note(1), Mail(2)], { transaction }),
+    );
     const update = `UPDATE ${rig.table} SET command = '{"name', created_at = now() - interval '1 hour' WHERE key = $1`;
     await rig.pool.query(update, [damaged.id]);
     const backlog = await outbox.outbox.backlog();
@@ -284,7 +297,9 @@ test.concurrent('as a fallback it parks one id for two queues, and replays in or
   proxy.refuse();
   const { bus, outbox, seen } = rig.producer({ redisUrl: proxy.url, fallback: true });
   const Ship = defineCommand('mail', { queue: 'mail' });
-  const receipts = await bus.dispatchMany(range(700).map((index) => ({ command: Note(index), options: { id: `${index}` } })));
+  const receipts = await bus.dispatchMany(
+    range(700).map((index) => ({ command: Note(index), options: { id: `${index}` } })),
+  );
   receipts.push(await bus.dispatch(Ship('shipped'), { id: '0' }));
   expect(new Set(receipts.map(({ route }) => route))).toEqual(new Set(['database']));
   expect(await outbox.parked.backlog()).toMatchObject({ count: 701, oldestMs: expect.any(Number) });

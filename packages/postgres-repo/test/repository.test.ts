@@ -53,7 +53,11 @@ describe('the table', () => {
 
   test('says how to make it when it is missing', async () => {
     const { repository, ids } = open();
-    const refusal = { code: 'KEELQ_STORAGE_REFUSED', outcome: 'not-stored', message: expect.stringContaining('setUp()') };
+    const refusal = {
+      code: 'KEELQ_STORAGE_REFUSED',
+      outcome: 'not-stored',
+      message: expect.stringContaining('setUp()'),
+    };
     await expect(repository.store('a', COMMAND)).rejects.toMatchObject(refusal);
     await expect(ids()).rejects.toMatchObject(refusal);
     await expect(repository.outbox.backlog()).rejects.toMatchObject(refusal);

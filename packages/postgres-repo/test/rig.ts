@@ -26,12 +26,14 @@ export async function startRig({ onTestFinished }, { postgres, redis }) {
   const pool = new pg.Pool({ connectionString: postgres.url }).on('error', () => {});
   closers.push(() => pool.end());
   const connect = (url = redis.url) => closing(createRedisRepository({ url, prefix: table }));
-  const open = (options = {}) => closing(createPostgresRepository({ table, ...(!options.url && { pool }), ...options }));
+  const open = (options = {}) =>
+    closing(createPostgresRepository({ table, ...(!options.url && { pool }), ...options }));
   const database = open();
   await database.setUp();
 
   const runs = [];
-  const record = (payload, { id, metadata, tenant, maxAttempts }) => void runs.push({ id, payload, metadata, tenant, maxAttempts });
+  const record = (payload, { id, metadata, tenant, maxAttempts }) =>
+    void runs.push({ id, payload, metadata, tenant, maxAttempts });
   const queue = connect();
   const workerBus = createCommandBus({ repository: queue, handlers: [handle(Note, record), handle(Mail, record)] });
 
@@ -45,7 +47,8 @@ export async function startRig({ onTestFinished }, { postgres, redis }) {
     return { client, commit: () => end('COMMIT'), rollBack: () => end('ROLLBACK') };
   }
 
-  const rowCount = async () => Number((await pool.query(`SELECT count(*) FROM ${table} WHERE failed_at IS NULL`)).rows[0].count);
+  const rowCount = async () =>
+    Number((await pool.query(`SELECT count(*) FROM ${table} WHERE failed_at IS NULL`)).rows[0].count);
 
   return {
     table,

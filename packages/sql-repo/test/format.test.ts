@@ -65,7 +65,9 @@ test('a row of version 1 keeps the mark under which a queue may already know it'
   const send = vi.spyOn(repository.relay, 'send');
   createCommandBus({ repository, fallback });
   await until(() => repository.findPendingCommand('mail'));
-  expect(send.mock.calls.find(([queue]) => queue === 'mail')[3]).toMatchObject([{ id: 'mail', mark: `parked:${token}` }]);
+  expect(send.mock.calls.find(([queue]) => queue === 'mail')[3]).toMatchObject([
+    { id: 'mail', mark: `parked:${token}` },
+  ]);
 });
 
 test('a file of format version 2 is replayed with all its options', async () => {

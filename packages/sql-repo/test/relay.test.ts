@@ -14,12 +14,14 @@ function unreliable(target, methods, random) {
     while (random() < 0.7) await nextTurn();
     if (random() < 0.1) throw new StorageError('KEELQ_UNAVAILABLE', 'Cut off', { outcome: 'unknown' });
   };
-  const wrap = (method) => async (...args) => {
-    await mishap();
-    const result = await target[method](...args);
-    await mishap();
-    return result;
-  };
+  const wrap =
+    (method) =>
+    async (...args) => {
+      await mishap();
+      const result = await target[method](...args);
+      await mishap();
+      return result;
+    };
   return new Proxy(target, { get: (_, name) => (methods.includes(name) ? wrap(name) : target[name].bind(target)) });
 }
 
@@ -31,7 +33,9 @@ test.concurrent.for([1, 2, 3])(
     const queue = createMemoryRepository();
     onTestFinished(() => Promise.all([queue.close(), database.close()]));
     const numbers = Array.from({ length: ROWS }, (_, index) => index);
-    await Promise.all(numbers.map((n) => database.store(`${n}`, { name: 'note', payload: n, queue: QUEUES[n % 2], orderingKey: 'k' })));
+    await Promise.all(
+      numbers.map((n) => database.store(`${n}`, { name: 'note', payload: n, queue: QUEUES[n % 2], orderingKey: 'k' })),
+    );
 
     // Each command is finished as soon as it is stored, so that nothing but its mark can keep out a second copy.
     const stored = { default: [], mail: [] };
