@@ -36,4 +36,5 @@ function joinPackages() {
 if (!existsSync(join(ROOT, 'node_modules/.pnpm'))) {
   buildPackages();
   joinPackages();
+  execSync('node scripts/commonjs.js', { cwd: ROOT, stdio: ['ignore', 2, 2] });
 }

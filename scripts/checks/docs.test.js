@@ -21,12 +21,13 @@ const TSCONFIG = {
   compilerOptions: {
     rootDir: ROOT,
     noEmit: true,
+    experimentalDecorators: true,
     declaration: false,
     noUnusedLocals: false,
     noUnusedParameters: false,
     moduleDetection: 'force',
     paths: Object.fromEntries(
-      ENTRY_POINTS.map(({ specifier, folder, target }) => [rootNameOf(specifier), [join(ROOT, folder, target.types)]]),
+      ENTRY_POINTS.map(({ specifier, folder, target }) => [rootNameOf(specifier), [join(ROOT, folder, target.default.replace(/js$/, 'd.ts'))]]),
     ),
   },
 };

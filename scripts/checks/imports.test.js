@@ -13,6 +13,7 @@ const MAY_IMPORT = {
   'resilient-client': ['redis'],
   'redis-repo': ['core', 'resilient-client', 'redis'],
   'sql-repo': ['core'],
+  nestjs: ['core'],
   migrator: ['core', 'redis-repo', 'resilient-client', 'redis'],
   monitor: [...LIBRARIES, 'redis'],
   bench: [...LIBRARIES, 'monitor', 'testkit', 'redis'],

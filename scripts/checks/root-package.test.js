@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
+import { entryFieldsOf } from '../entry-points.js';
 import { ENTRY_POINTS, manifestOf, PUBLISHED, rootNameOf } from '../workspaces.js';
 
 const root = manifestOf('.');
@@ -8,6 +9,14 @@ const root = manifestOf('.');
 function listed(manifests, field) {
   const entries = manifests.flatMap((manifest) => Object.entries(manifest[field] ?? {}));
   return [...new Set(entries.filter(([name]) => !name.startsWith('@keelq/')).map((entry) => entry.join('@')))].sort();
+}
+
+function expectEntryFields({ exports, types, typesVersions, files }, entries) {
+  const expected = entryFieldsOf(Object.fromEntries(entries));
+  expect({ exports, types, typesVersions }).toEqual(expected);
+  // The first condition that matches is taken, so their order counts.
+  for (const target of Object.values(exports)) expect(Object.keys(target)).toEqual(Object.keys(expected.exports['.']));
+  expect(files).toEqual(expect.arrayContaining(['dist', 'cjs']));
 }
 
 const manifests = PUBLISHED.map(({ manifest }) => manifest);
@@ -28,7 +37,12 @@ test('the root exports every entry point', () => {
     rootNameOf(specifier).replace('keelq', '.'),
     target.default.replace('./dist', `./dist/${basename(folder)}`),
   ]);
-  expect(root.exports).toEqual(Object.fromEntries(entries));
+  expectEntryFields(root, entries);
+});
+
+test.for(PUBLISHED)('$folder ships each entry point as an ES module and as CommonJS', ({ manifest }) => {
+  expectEntryFields(manifest, Object.entries(manifest.exports).map(([path, target]) => [path, target.default]));
+  expect(manifest.scripts.prepack).toBe('node ../../scripts/commonjs.js');
 });
 
 test('the build tools are pinned, since an install from git ignores the lockfile', () => {

@@ -5,25 +5,21 @@ import { build } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { run, TSC } from '../run.js';
 import { ENTRY_POINTS, manifestOf, PUBLISHED, ROOT, withRootNames } from '../workspaces.js';
-import { addApp, expectDashboard, install, withRedis } from './project.js';
+import { addApp, expectDashboard, install, TARBALLS, tarballOf, withRedis } from './project.js';
 
 const KEELQ = 'node_modules/.bin/keelq';
 const INVITED = 'Invited Ada for 2030';
 /** node-redis is CommonJS, and an ES module has no `require` for it to load Node's modules with. */
 const REQUIRE = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
 
-const tarballOf = ({ name, version }) => join(ROOT, `tarballs/${name.slice(1).replace('/', '-')}-${version}.tgz`);
-
-beforeAll(() => run(ROOT, ['npm', 'run', 'tarballs']));
-
-test.for(PUBLISHED)('the tarball of $folder is complete, and passes publint and attw', async ({ manifest }) => {
+test.concurrent.for(PUBLISHED)('the tarball of $folder is complete, and passes publint and attw', async ({ manifest }, { expect }) => {
   const tarball = tarballOf(manifest);
   const files = (await run(ROOT, ['tar', '-tzf', tarball])).trim().split('\n');
   const texts = ['CHANGELOG.md', 'LICENSE', 'README.md', 'package.json'].map((name) => `package/${name}`);
-  expect(files.filter((file) => !/^package\/(dist|bin)\//.test(file)).sort()).toEqual(texts);
+  expect(files.filter((file) => !/^package\/(dist|cjs|bin)\//.test(file)).sort()).toEqual(texts);
   const tools = join(ROOT, 'scripts/node_modules/.bin');
   await run(ROOT, [join(tools, 'publint'), 'run', tarball, '--strict']);
-  await run(ROOT, [join(tools, 'attw'), tarball, '--profile', 'esm-only', '--no-definitely-typed']);
+  await run(ROOT, [join(tools, 'attw'), tarball, '--no-definitely-typed']);
 });
 
 test('the resilient client works with nothing but redis', async () => {
@@ -45,15 +41,15 @@ test('the resilient client works with nothing but redis', async () => {
 describe.for([
   {
     route: 'the tarballs',
-    packages: PUBLISHED.map(({ manifest }) => tarballOf(manifest)),
+    packages: TARBALLS,
     adapt: (code) => code,
     version: manifestOf('apps/monitor').version,
   },
   // This installs the last commit, not the work tree.
   { route: 'git', packages: [`git+file://${ROOT}`], adapt: withRootNames, version: manifestOf('.').version },
 ])('installed from $route', ({ packages, adapt, version }) => {
-  // The one entry point that needs an optional peer.
-  const specifiers = ENTRY_POINTS.map(({ specifier }) => specifier).filter((name) => !name.endsWith('/opentelemetry'));
+  // These need optional peers, and everything else must work without them.
+  const specifiers = ENTRY_POINTS.map(({ specifier }) => specifier).filter((name) => !/opentelemetry|nestjs/.test(name));
   let folder;
 
   beforeAll(async () => {
@@ -91,6 +87,16 @@ describe.for([
 
   test('the SQLite repository loads its binary', async () => {
     expect(await run(folder, ['node', 'built/park.js'])).toBe('first\n');
+  });
+
+  test('the CommonJS copies need no ES module', async () => {
+    const program = specifiers.map((name) => `require('${name}');`).join('\n');
+    await run(folder, ['node', '--no-experimental-require-module', '--input-type=commonjs', '--eval', adapt(program)]);
+  });
+
+  test('the NestJS module is there', async () => {
+    const program = adapt("console.log(require.resolve('@keelq/nestjs/testing'))");
+    expect(await run(folder, ['node', '--input-type=commonjs', '--eval', program])).toMatch(/nestjs.*testing\.js/);
   });
 
   test('require and import give the same modules', async () => {

@@ -4,15 +4,23 @@ import { startNode, startRedis, tempDir } from '@keelq/testkit';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { run, SHELL_ENV } from '../run.js';
-import { ROOT } from '../workspaces.js';
+import { PUBLISHED, ROOT } from '../workspaces.js';
 
 const APP = join(ROOT, 'scripts/proofs/app');
+
+export const INSTALL = ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund'];
+
+/** Where `npm run tarballs` puts a package. */
+export const tarballOf = ({ name, version }) => join(ROOT, `tarballs/${name.slice(1).replace('/', '-')}-${version}.tgz`);
+export const TARBALLS = PUBLISHED.map(({ manifest }) => tarballOf(manifest));
+export const tarballsOf = (...names) =>
+  names.map((name) => tarballOf(PUBLISHED.find(({ manifest }) => manifest.name === `@keelq/${name}`).manifest));
 
 /** An empty folder outside the checkout, with these packages installed. */
 export async function install(...packages) {
   const folder = tempDir();
   writeFileSync(join(folder, 'package.json'), '{}');
-  await run(folder, ['npm', 'install', ...packages]);
+  await run(folder, [...INSTALL, ...packages]);
   return folder;
 }
 
@@ -32,22 +40,22 @@ export function addApp(folder, adapt) {
   writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
 }
 
-/** A server for this test alone, and ways to run programs in `cwd` against it. */
-export async function withRedis(cwd) {
+/** A server for this test alone, and ways to run programs in `cwd` against it. A concurrent test passes its own hook. */
+export async function withRedis(cwd, onFinished = onTestFinished, moreEnv = {}) {
   const redis = await startRedis();
-  onTestFinished(() => redis.close());
-  const env = { ...SHELL_ENV, REDIS_URL: redis.url };
+  onFinished(() => redis.close());
+  const env = { ...SHELL_ENV, REDIS_URL: redis.url, ...moreEnv };
   return {
     run: (...command) => run(cwd, command, env),
     start(file, ...args) {
       const child = startNode(join(cwd, file), { cwd, args, env });
-      onTestFinished(() => child.kill('SIGKILL'));
+      onFinished(() => child.kill('SIGKILL'));
       return child;
     },
     /** Waits for a worker to print `text`, and expects it to stop cleanly with nothing left in the hashes. */
-    async finish(worker, text) {
+    async finish(worker, text, ending = { code: 0, signal: null }) {
       await worker.waitForOutput(text, { timeoutMs: 60_000 });
-      expect(await worker.kill(), worker.stderr).toEqual({ code: 0, signal: null });
+      expect(await worker.kill(), worker.stderr).toEqual(ending);
       expect(await redis.call('EXISTS', 'command:pending', 'command:failed')).toBe(0);
     },
   };

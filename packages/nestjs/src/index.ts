@@ -1,0 +1,5 @@
+export { Handles, HandlesBatch } from './decorators.js';
+export { KeelqWorker } from './lifecycle.js';
+export { KeelqModule } from './module.js';
+export type { KeelqAsyncOptions, KeelqFeatureOptions, KeelqOptions } from './options.js';
+export { InjectBus, KEELQ_BUS } from './tokens.js';
