@@ -27,7 +27,10 @@ const TSCONFIG = {
     noUnusedParameters: false,
     moduleDetection: 'force',
     paths: Object.fromEntries(
-      ENTRY_POINTS.map(({ specifier, folder, target }) => [rootNameOf(specifier), [join(ROOT, folder, target.default.replace(/js$/, 'd.ts'))]]),
+      ENTRY_POINTS.map(({ specifier, folder, target }) => [
+        rootNameOf(specifier),
+        [join(ROOT, folder, target.default.replace(/js$/, 'd.ts'))],
+      ]),
     ),
   },
 };

@@ -41,7 +41,10 @@ test('the root exports every entry point', () => {
 });
 
 test.for(PUBLISHED)('$folder ships each entry point as an ES module and as CommonJS', ({ manifest }) => {
-  expectEntryFields(manifest, Object.entries(manifest.exports).map(([path, target]) => [path, target.default]));
+  expectEntryFields(
+    manifest,
+    Object.entries(manifest.exports).map(([path, target]) => [path, target.default]),
+  );
   expect(manifest.scripts.prepack).toBe('node ../../scripts/commonjs.js');
 });
 

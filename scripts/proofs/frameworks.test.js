@@ -21,10 +21,10 @@ describe.concurrent('the tarballs', () => {
     await (await withRedis(folder, onTestFinished)).run('npx', 'jest');
   });
 
-  test.for([
-    'bullmq@5 redis@5 ioredis@5 @nestjs/common@10 @nestjs/core@10',
-    'bullmq@6 redis@6 ioredis@6 bull@3',
-  ])('resolve beside %s', (others) => install('--package-lock-only', ...TARBALLS, ...others.split(' ')));
+  test.for(['bullmq@5 redis@5 ioredis@5 @nestjs/common@10 @nestjs/core@10', 'bullmq@6 redis@6 ioredis@6 bull@3'])(
+    'resolve beside %s',
+    (others) => install('--package-lock-only', ...TARBALLS, ...others.split(' ')),
+  );
 
   test.for([
     // Nest 11 makes a CommonJS project with Jest, whose imports have no extension.
@@ -46,7 +46,8 @@ describe.concurrent('the tarballs', () => {
     const app = server.start('dist/main.js');
     const [, url] = await app.waitForOutput(/Listening on (\S+)/, { timeoutMs: 60_000 });
     const request = { method: 'POST', headers: { 'content-type': 'application/json' } };
-    const signUp = async (email) => (await fetch(`${url}/signups`, { ...request, body: JSON.stringify({ email }) })).status;
+    const signUp = async (email) =>
+      (await fetch(`${url}/signups`, { ...request, body: JSON.stringify({ email }) })).status;
     expect([await signUp('ada@example.com'), await signUp('ada')]).toEqual([201, 400]);
     // After its hooks have run, Nest ends the process by the signal that it got.
     await server.finish(app, 'Recorded 1', { code: null, signal: 'SIGTERM' });

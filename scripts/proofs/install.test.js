@@ -12,15 +12,18 @@ const INVITED = 'Invited Ada for 2030';
 /** node-redis is CommonJS, and an ES module has no `require` for it to load Node's modules with. */
 const REQUIRE = "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
 
-test.concurrent.for(PUBLISHED)('the tarball of $folder is complete, and passes publint and attw', async ({ manifest }, { expect }) => {
-  const tarball = tarballOf(manifest);
-  const files = (await run(ROOT, ['tar', '-tzf', tarball])).trim().split('\n');
-  const texts = ['CHANGELOG.md', 'LICENSE', 'README.md', 'package.json'].map((name) => `package/${name}`);
-  expect(files.filter((file) => !/^package\/(dist|cjs|bin)\//.test(file)).sort()).toEqual(texts);
-  const tools = join(ROOT, 'scripts/node_modules/.bin');
-  await run(ROOT, [join(tools, 'publint'), 'run', tarball, '--strict']);
-  await run(ROOT, [join(tools, 'attw'), tarball, '--no-definitely-typed']);
-});
+test.concurrent.for(PUBLISHED)(
+  'the tarball of $folder is complete, and passes publint and attw',
+  async ({ manifest }, { expect }) => {
+    const tarball = tarballOf(manifest);
+    const files = (await run(ROOT, ['tar', '-tzf', tarball])).trim().split('\n');
+    const texts = ['CHANGELOG.md', 'LICENSE', 'README.md', 'package.json'].map((name) => `package/${name}`);
+    expect(files.filter((file) => !/^package\/(dist|cjs|bin)\//.test(file)).sort()).toEqual(texts);
+    const tools = join(ROOT, 'scripts/node_modules/.bin');
+    await run(ROOT, [join(tools, 'publint'), 'run', tarball, '--strict']);
+    await run(ROOT, [join(tools, 'attw'), tarball, '--no-definitely-typed']);
+  },
+);
 
 test('the resilient client works with nothing but redis', async () => {
   const { name, version, peerDependencies } = manifestOf('packages/resilient-client');
@@ -49,7 +52,9 @@ describe.for([
   { route: 'git', packages: [`git+file://${ROOT}`], adapt: withRootNames, version: manifestOf('.').version },
 ])('installed from $route', ({ packages, adapt, version }) => {
   // These need optional peers, and everything else must work without them.
-  const specifiers = ENTRY_POINTS.map(({ specifier }) => specifier).filter((name) => !/opentelemetry|nestjs/.test(name));
+  const specifiers = ENTRY_POINTS.map(({ specifier }) => specifier).filter(
+    (name) => !/opentelemetry|nestjs/.test(name),
+  );
   let folder;
 
   beforeAll(async () => {

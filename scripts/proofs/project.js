@@ -11,7 +11,8 @@ const APP = join(ROOT, 'scripts/proofs/app');
 export const INSTALL = ['npm', 'install', '--prefer-offline', '--no-audit', '--no-fund'];
 
 /** Where `npm run tarballs` puts a package. */
-export const tarballOf = ({ name, version }) => join(ROOT, `tarballs/${name.slice(1).replace('/', '-')}-${version}.tgz`);
+export const tarballOf = ({ name, version }) =>
+  join(ROOT, `tarballs/${name.slice(1).replace('/', '-')}-${version}.tgz`);
 export const TARBALLS = PUBLISHED.map(({ manifest }) => tarballOf(manifest));
 export const tarballsOf = (...names) =>
   names.map((name) => tarballOf(PUBLISHED.find(({ manifest }) => manifest.name === `@keelq/${name}`).manifest));
