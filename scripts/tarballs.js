@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PUBLISHED, ROOT } from './workspaces.js';
@@ -7,5 +7,6 @@ const folder = join(ROOT, 'tarballs');
 const filters = PUBLISHED.map(({ manifest }) => `--filter=${manifest.name}`);
 
 rmSync(folder, { recursive: true, force: true });
-execFileSync('npm', ['run', 'pnpm', '--', ...filters, 'pack', '--pack-destination', folder], { cwd: ROOT });
+// Through a shell, because on Windows npm is a batch file.
+execSync(`npm run pnpm -- ${filters.join(' ')} pack --pack-destination "${folder}"`, { cwd: ROOT });
 console.log(`Packed ${PUBLISHED.length} packages. In your project, run:\n\n  npm install "${folder}"/*.tgz`);

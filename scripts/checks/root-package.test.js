@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { entryFieldsOf } from '../entry-points.js';
-import { ENTRY_POINTS, manifestOf, PUBLISHED, rootNameOf } from '../workspaces.js';
+import { ENTRY_POINTS, manifestOf, PUBLISHED, rootNameOf, WORKSPACES } from '../workspaces.js';
 
 const root = manifestOf('.');
 
@@ -50,6 +50,17 @@ test.for(PUBLISHED)('$folder ships each entry point as an ES module and as Commo
 
 test('the build tools are pinned, since an install from git ignores the lockfile', () => {
   expect(Object.entries(root.devDependencies).filter(([, range]) => !/^\d+\.\d+\.\d+$/.test(range))).toEqual([]);
+});
+
+test('no script has syntax that only one shell knows', () => {
+  const scripts = ['.', 'examples', 'scripts', 'testkit']
+    .map(manifestOf)
+    .concat(WORKSPACES.map(({ manifest }) => manifest));
+  // Quotes, variables, redirections, a leading assignment or a Unix command. `&&` is known to sh and cmd.exe alike.
+  const oneShell = /['`$;|<>*]|(^|&& )(\w+=|(exec|export|rm|cp|mv|mkdir|cat) )/;
+  expect(
+    scripts.flatMap((manifest) => Object.values(manifest.scripts)).filter((script) => oneShell.test(script)),
+  ).toEqual([]);
 });
 
 test('the scripts run the pnpm that packageManager names', () => {

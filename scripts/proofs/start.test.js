@@ -15,9 +15,9 @@ function isListening(port) {
 
 test.for([
   // A terminal signals the whole process group.
-  { how: 'Ctrl-C', stop: (pid) => process.kill(-pid, 'SIGINT') },
-  { how: 'SIGTERM', stop: (pid) => process.kill(pid, 'SIGTERM') },
-])('npm start works commands off, and $how stops all of it', async ({ stop }) => {
+  { how: 'Ctrl-C', signal: 'SIGINT', stop: (pid) => process.kill(-pid, 'SIGINT') },
+  { how: 'SIGTERM', signal: 'SIGTERM', stop: (pid) => process.kill(pid, 'SIGTERM') },
+])('npm start works commands off, and $how stops all of it', async ({ signal, stop }) => {
   const npm = spawn('npm', ['start'], { cwd: ROOT, env: { ...process.env, ...SHELL_ENV }, detached: true });
   const closed = once(npm, 'close');
   let output = '';
@@ -40,7 +40,11 @@ test.for([
   expect(await isListening(redisPort)).toBe(true);
 
   stop(npm.pid);
-  expect(await closed).toEqual([0, null]);
+  // npm ends as its shell does. bash makes way for the demo, while Debian's sh stays and dies of the signal.
+  expect([
+    [0, null],
+    [null, signal],
+  ]).toContainEqual(await closed);
   expect(output).toContain('"event":"stopped"');
   await until(async () => !(await isListening(redisPort)));
 });

@@ -1,5 +1,5 @@
-// One walk over a value before it is encoded. It finds out whether JSON carries the value exactly, refuses what
-// devalue would silently change, and asks the codecs what to store for the instances that they know.
+// One walk over a value that JSON cannot carry, before devalue encodes it. It refuses what devalue would silently
+// change, and asks the codecs what to store for the instances that they know.
 import { LIMITS } from '../limits.js';
 import { type CodecSet, isCodecValue } from './codec.js';
 import { isError, toErrorFields } from './error-value.js';
@@ -17,7 +17,6 @@ interface Substitute {
 }
 
 export class PayloadScan {
-  plain = true;
   flaw: Flaw | undefined;
   /** Has an instance only once its substitute has been walked to the end. */
   substitutes: Map<unknown, Substitute> | undefined;
@@ -34,10 +33,8 @@ export class PayloadScan {
   }
 
   #visit(value: unknown, depth: number): void {
-    if (typeof value === 'string' || typeof value === 'boolean' || value === null) return;
-    if (typeof value === 'number' && Number.isFinite(value) && !Object.is(value, -0)) return;
-    if (typeof value !== 'object') this.plain = false;
-    else if (depth > 0 && this.#seenBefore(value)) this.#visitAgain(value);
+    if (typeof value !== 'object' || value === null) return;
+    if (depth > 0 && this.#seenBefore(value)) this.#visitAgain(value);
     else if (depth >= LIMITS.payloadDepth) this.#refuse(`is nested more than ${LIMITS.payloadDepth} levels deep`);
     else this.#visitObject(value, depth + 1);
   }
@@ -48,24 +45,18 @@ export class PayloadScan {
   }
 
   #visitAgain(value: object): void {
-    this.plain = false;
     // An instance is made from its finished substitute, so the substitute cannot hold the instance.
     if (this.#open?.has(value)) this.#refuse('leads back to the Error or the instance with a codec that holds it');
   }
 
   #visitObject(value: object, depth: number): void {
     const prototype = Object.getPrototypeOf(value);
-    if ('toJSON' in value) this.plain = false;
     if (prototype === Array.prototype) this.#visitItems(value as unknown[], depth);
     else if (prototype !== Object.prototype) this.#visitInstance(value, classOf(prototype), depth);
-    else {
-      if (Object.getOwnPropertySymbols(value).length > 0) this.plain = false;
-      this.#visitFields(value, depth);
-    }
+    else this.#visitFields(value, depth);
   }
 
   #visitInstance(value: object, className: string | undefined, depth: number): void {
-    this.plain = false;
     const substitute = this.#substituteFor(value);
     const tag = tagOf(value);
     if (substitute) this.#visitSubstitute(value, substitute, depth);
@@ -96,7 +87,6 @@ export class PayloadScan {
     for (let index = 0; index < items.length; index++) {
       // A sparse array may be far longer than what it holds.
       if (items[index] === undefined && !(index in items)) {
-        this.plain = false;
         this.#visitFields(items, depth);
         return;
       }
@@ -107,7 +97,6 @@ export class PayloadScan {
 
   #visitFields(fields: object, depth: number): void {
     for (const key in fields) {
-      if (key === '__proto__') this.plain = false;
       this.#visit((fields as Record<string, unknown>)[key], depth);
       if (this.flaw?.steps.unshift(`.${key}`)) return;
     }

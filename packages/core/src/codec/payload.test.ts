@@ -48,6 +48,28 @@ test('what JSON carries exactly is stored as JSON', () => {
   );
 });
 
+test('a payload with long strings is stored as the same JSON', () => {
+  const long = fc.tuple(text, text).map(([start, end]) => start + 'x'.repeat(20_000) + end);
+  const json = fc.json({ maxDepth: 2 }).filter((source) => !source.includes('__proto__'));
+  const property = fc.property(long, text, json, (body, key, source) => {
+    const value = [{ [key]: body, empty: [{}, []] }, JSON.parse(source)];
+    return encode(value) === JSON.stringify(value);
+  });
+  fc.assert(property, { seed: 3, numRuns: 300 });
+});
+
+test('an object that is reached twice arrives as one', () => {
+  for (const shared of [{ n: 1 }, [], { outer: [{ n: 1 }] }]) {
+    const [a, b] = stored([shared, shared]);
+    expect(a).toBe(b);
+  }
+  const ring = {};
+  Object.assign(ring, { left: ring, right: ring });
+  const copy = stored(ring);
+  expect(copy.right).toBe(copy);
+  expect(encode(nested(60, (inner) => [inner, inner])).length).toBeLessThan(1000);
+});
+
 test('shared and circular references keep their shape', () => {
   const shared = { n: 1 };
   const root = { a: shared, b: shared, self: undefined };

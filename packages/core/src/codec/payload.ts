@@ -6,6 +6,7 @@ import { KeelqError, messageOf, PayloadError } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { type Codec, CodecSet, CodecValue } from './codec.js';
 import { fromErrorFields } from './error-value.js';
+import { toExactJson } from './exact-json.js';
 import { type Flaw, instanceMessage, PayloadScan } from './payload-scan.js';
 
 /** Marks devalue's format. No JSON text starts with it. */
@@ -60,28 +61,26 @@ export function decodePayload(text: string): unknown {
 }
 
 function encode(value: unknown, name: string, maxBytes: number, kind: string, codecs: CodecSet | undefined): string {
-  let flaw: Flaw | undefined;
-  let text = '';
+  let text: string | Flaw;
   try {
-    const scan = new PayloadScan(value, codecs);
-    flaw = scan.flaw;
-    if (!flaw) text = scan.plain ? JSON.stringify(value) : RICH + stringify(value, reducersFor(scan), OPTIONS);
+    text = toExactJson(value) ?? toRichText(value, codecs);
   } catch (cause) {
     throw refusal(kind, name, cause instanceof DevalueError ? cause.path : '', reasonOf(cause), { cause });
   }
-  if (flaw) {
-    const { steps, message } = flaw;
-    throw refusal(
-      kind,
-      name,
-      steps.slice(0, SHOWN_STEPS).join('') + (steps.length > SHOWN_STEPS ? '...' : ''),
-      message,
-    );
+  if (typeof text !== 'string') {
+    const { steps, message } = text;
+    const path = steps.slice(0, SHOWN_STEPS).join('') + (steps.length > SHOWN_STEPS ? '...' : '');
+    throw refusal(kind, name, path, message);
   }
   if (text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes) {
     throw refusal(kind, name, '', `it takes ${Buffer.byteLength(text)} bytes, and the limit is ${maxBytes}`);
   }
   return text;
+}
+
+function toRichText(value: unknown, codecs: CodecSet | undefined): string | Flaw {
+  const scan = new PayloadScan(value, codecs);
+  return scan.flaw ?? RICH + stringify(value, reducersFor(scan), OPTIONS);
 }
 
 export function encodeProgress(value: unknown, name: string, codec?: PayloadCodec): string {
