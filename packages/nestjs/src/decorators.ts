@@ -6,6 +6,7 @@ import {
   type CommandDefinition,
   type Handler,
   type HandlerContext,
+  type HandlerOptions,
   handle,
   handleBatch,
 } from '@keelq/core';
@@ -28,16 +29,23 @@ type Decorates<Expected> = <Method extends Expected>(
   descriptor: TypedPropertyDescriptor<Method>,
 ) => void;
 
+export interface HandlesOptions<Payload> {
+  /** As for `handle`, and called with the provider as `this`. Declare its type: `onFailed(this: Mailer, payload)`. */
+  readonly onFailed?: (this: never, payload: Payload, error: unknown, context: HandlerContext) => unknown;
+}
+
 const MARKS = Symbol.for('keelq.nestjs.marks');
 
 /** Makes a provider's method the handler of a command, as `handle` does for a function. */
 export function Handles<Input, Output, Result>(
   definition: CommandDefinition<Input, Output, Result>,
+  options: HandlesOptions<Output> = {},
 ): Decorates<(payload: Output, context: HandlerContext) => Result | PromiseLike<Result>> {
   return marker('@Handles', definition, (method, withProvider) =>
     handle(
       definition,
       (payload, context) => withProvider(context, (provider) => call(provider, method, payload, context)) as Result,
+      bind(options, withProvider),
     ),
   );
 }
@@ -46,10 +54,27 @@ export function Handles<Input, Output, Result>(
 export function HandlesBatch<Input, Output, Result>(
   definition: CommandDefinition<Input, Output, Result>,
   batch: BatchOptions,
+  options: HandlesOptions<Output> = {},
 ): Decorates<(items: BatchItem<Output, Result>[]) => unknown> {
   return marker('@HandlesBatch', definition, (method, withProvider) =>
-    handleBatch(definition, batch, (items) => withProvider(items, (provider) => call(provider, method, items))),
+    handleBatch(
+      definition,
+      batch,
+      (items) => withProvider(items, (provider) => call(provider, method, items)),
+      bind(options, withProvider),
+    ),
   );
+}
+
+/** Whatever is wrong with the options is passed on, for core to refuse. */
+function bind<Payload>(options: HandlesOptions<Payload>, withProvider: WithProvider): HandlerOptions<Payload> {
+  const onFailed = options?.onFailed;
+  if (typeof onFailed !== 'function') return options as HandlerOptions<Payload>;
+  return {
+    ...options,
+    onFailed: (payload, error, context) =>
+      withProvider(context, (provider) => onFailed.call(provider as never, payload, error, context)),
+  };
 }
 
 /** The marks that an instance or a prototype has from its class and the classes above it. */

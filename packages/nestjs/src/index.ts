@@ -1,4 +1,4 @@
-export { Handles, HandlesBatch } from './decorators.js';
+export { Handles, HandlesBatch, type HandlesOptions } from './decorators.js';
 export { KeelqWorker } from './lifecycle.js';
 export { KeelqModule } from './module.js';
 export type { KeelqAsyncOptions, KeelqFeatureOptions, KeelqOptions } from './options.js';

@@ -103,6 +103,25 @@ test('each run has its own request scope, with the context as the request', asyn
   expect(await Promise.all(['a', 'b'].map((id) => bus.request(Greet(), { id })))).toEqual(['a', 'b']);
 });
 
+test('onFailed runs with the provider as this, for a single handler and for a batch', async () => {
+  const [One, Many] = ['one', 'many'].map((name) => defineCommand(name, { maxAttempts: 1 }));
+  function onFailed(payload, error) {
+    this.lost.push(`${payload} ${error.message}`);
+  }
+  @Injectable()
+  class Failing {
+    lost = [];
+    @Handles(One, { onFailed })
+    @HandlesBatch(Many, { maxSize: 1 }, { onFailed })
+    fail() {
+      throw new Error('no');
+    }
+  }
+  const { app, bus } = await start({ imports: [root()], providers: [Failing] });
+  await bus.dispatchMany([One('a'), Many('b')]);
+  await expect.poll(() => app.get(Failing).lost.toSorted(), { timeout: 20_000 }).toEqual(['a no', 'b no']);
+});
+
 test('the worker starts after every provider, and drains before any is destroyed', async () => {
   const log = [];
   const repository = { ...createMemoryRepository(), close: () => log.push('closed') };

@@ -4,7 +4,13 @@ import { Handles, HandlesBatch } from '@keelq/nestjs';
 const Count = defineCommand<{ text: string }>('count').returning<number>();
 
 export class Counter {
-  @Handles(Count)
+  readonly lost: string[] = [];
+
+  @Handles(Count, {
+    onFailed(this: Counter, { text }) {
+      this.lost.push(text);
+    },
+  })
   async right({ text }: { text: string }, _context: HandlerContext): Promise<number> {
     return text.length;
   }
