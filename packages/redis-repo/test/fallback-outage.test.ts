@@ -50,8 +50,8 @@ describe.concurrent('an outage', () => {
     rig.proxy.refuse();
     const events = [];
     const { bus, repository } = rig.producer({ onEvent: ({ type }) => type !== 'dispatched' && events.push(type) });
-    const { writer } = repository;
-    const [write, ping] = [writer.write.bind(writer), writer.ping.bind(writer)];
+    const { writer, relay } = repository;
+    const [write, epoch] = [writer.write.bind(writer), relay.epoch.bind(relay)];
     let resume = (): void => {};
     const back = new Promise<void>((resolve) => {
       resume = resolve;
@@ -60,7 +60,7 @@ describe.concurrent('an outage', () => {
       if (commands[0].payload === '"under way"') await back;
       return write(queue, commands);
     };
-    writer.ping = () => ping().then(resume);
+    relay.epoch = (...args) => epoch(...args).then((value) => resume() ?? value);
     const writes = watchWrites(repository);
     const underWay = bus.dispatch(Note('under way'));
     await until(() => writes.length > 0);
@@ -75,14 +75,14 @@ describe.concurrent('an outage', () => {
     const rig = await startRig(context);
     rig.proxy.refuse();
     const { bus, repository } = rig.producer();
-    const { writer } = repository;
-    const [write, ping] = [writer.write.bind(writer), writer.ping.bind(writer)];
+    const { writer, relay } = repository;
+    const [write, epoch] = [writer.write.bind(writer), relay.epoch.bind(relay)];
     let probed = false;
     // The look comes 5 s after the start, and waits for this write.
     writer.write = (queue, commands) => sleep(5100).then(() => write(queue, commands));
-    writer.ping = () => {
+    relay.epoch = (...args) => {
       probed = true;
-      return ping();
+      return epoch(...args);
     };
     const writes = watchWrites(repository);
     expect((await bus.dispatch(Note(0))).route).toBe('database');
