@@ -1,4 +1,4 @@
-export { type CommandBus, createCommandBus, type DispatchResult, type RequestOptions } from './bus/bus.js';
+export { type CommandBus, createCommandBus, type DispatchResult } from './bus/bus.js';
 export type { BusOptions } from './bus/config.js';
 export type { BusEvent, OutcomeEvent } from './bus/events.js';
 export type { DispatchContext, ExecuteContext, Middleware } from './bus/middleware.js';
@@ -12,9 +12,9 @@ export {
   type CommandPolicy,
   defineCommand,
 } from './command/definition.js';
-export { type Handler, type HandlerContext, handle } from './command/handler.js';
+export { type Handler, type HandlerContext, type HandlerOptions, handle } from './command/handler.js';
 export type { ListEntry } from './dispatch/many.js';
-export type { DispatchOptions, Receipt, Route } from './dispatch/outgoing.js';
+export type { DispatchOptions, Receipt, Route } from './dispatch/options.js';
 export {
   CorruptCommandError,
   DispatchError,
@@ -29,7 +29,15 @@ export {
   type WriteOutcome,
 } from './errors.js';
 export { createMemoryRepository, type MemoryRepository } from './memory/repository.js';
-export { defineSchedule, nextTick, type Schedule, type ScheduleTiming } from './schedules/schedule.js';
+export type { EventOptions, EventStream, MissedEvents } from './results/events.js';
+export type { RequestOptions, ResultOptions } from './results/result.js';
+export type { CommandStatus, StatusState } from './results/status.js';
+export type { LookupOptions } from './results/target.js';
+export type { WatchOptions } from './results/watch.js';
+export { nextTick } from './schedules/calendar.js';
+export { defineSchedule, type Schedule, type ScheduleOptions, type ScheduleTiming } from './schedules/schedule.js';
+export type { ScheduleLookup, SchedulePage, ScheduleQuery, ScheduleStatus, Schedules } from './schedules/schedules.js';
+export type { CommandRepository, Debounce, Fallback, Metadata, StoredCommand } from './storage/five-methods.js';
 export {
   COMMAND_STATES,
   type CommandDetail,
@@ -37,18 +45,27 @@ export {
   type CommandPage,
   type CommandState,
   type CommandSummary,
+  type Expectation,
   type FailureGroup,
+  type FindOptions,
   type HistoryPoint,
   type Inspector,
   type ListQuery,
   type LiveWorker,
   type OperatorAction,
   type QueueStatus,
+  type TenantOverview,
+  type TenantStatus,
 } from './storage/inspector.js';
-export type { CommandRepository, Fallback, Metadata, QueueRepository, StoredCommand } from './storage/repository.js';
+export type { Outbox, Transaction } from './storage/outbox.js';
+export type { Limits, QueueLimits } from './storage/queue-limits.js';
+export type { QueueRepository } from './storage/repository.js';
+export type { QueueEvent } from './storage/results.js';
+export type { Retention } from './storage/retention.js';
 export { deserializeCommand, serializeCommand } from './storage/stored-command.js';
-export type { StoredError } from './storage/stored-error.js';
-export type { QueueLimits, ScheduleInfo, WorkerInfo } from './storage/work.js';
+export type { StoredCause, StoredError } from './storage/stored-error.js';
+export type { NameActivity } from './storage/tally.js';
+export type { AttemptRecord, LogLine, ScheduleInfo, WorkerInfo } from './storage/work.js';
 export { invokeHandler } from './worker/invoke.js';
 export type { WorkerOptions } from './worker/options.js';
 export { type RunPendingOptions, runPending } from './worker/run-pending.js';

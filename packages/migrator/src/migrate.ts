@@ -1,25 +1,31 @@
+import type { Codec } from '@keelq/core';
 import { checkKnown, checkTypes } from '@keelq/core/storage';
-import { Converter, type Decode } from './convert.js';
-import { conclude, RUN_OPTIONS, type RunOptions } from './run.js';
-import { type Server, withServer } from './server.js';
-import { moveFields } from './sources/fields.js';
-import { moveOldKeys } from './sources/keys.js';
+import { conclude, RUN_OPTIONS, type RunOptions } from './run/options.js';
+import { type Server, withServer } from './run/server.js';
+import { type Report, Tally } from './run/tally.js';
+import { moveFields } from './sources/fields/move.js';
+import { findHashes } from './sources/fields/scan.js';
+import { moveOldKeys } from './sources/keys/move.js';
 import { type Pass, SKIP_REASONS, type SkipReason } from './sources/pass.js';
-import { findHashes } from './sources/scan.js';
-import { type Report, Tally } from './tally.js';
-import { Target } from './target.js';
+import { Converter, type Decode } from './target/convert.js';
+import type { WouldNotRun } from './target/rehearsal.js';
+import { Target } from './target/target.js';
 
 export interface MigrateOptions extends RunOptions {
   /** Reads a value before the built-in decoders do. */
   readonly decode?: Decode;
+  /** As for the bus. They carry the classes in a payload that `decode` returns. */
+  readonly codecs?: readonly Codec[];
 }
 
 export interface MigrationReport extends Report<SkipReason> {
   /** The other keys on the server, keelq's own included. They are not part of `skipped`. */
   readonly unrelated: number;
+  /** The PHP dates, in the commands that moved, whose microseconds were cut to milliseconds. */
+  readonly truncatedDates: number;
 }
 
-export const MIGRATE_OPTIONS = [...RUN_OPTIONS, 'decode'];
+export const MIGRATE_OPTIONS = [...RUN_OPTIONS, 'decode', 'codecs'];
 
 /** Takes over the commands that have a key each, and those that another program put into the two hashes. */
 export async function migrate(options: MigrateOptions): Promise<MigrationReport> {
@@ -35,6 +41,7 @@ export class Migration {
   readonly #converter: Converter;
   readonly #tally = new Tally(SKIP_REASONS);
   #unrelated = 0;
+  #wouldNotRun: WouldNotRun | undefined;
 
   constructor(options: MigrateOptions) {
     const { dryRun, decode, onProgress } = options;
@@ -45,10 +52,14 @@ export class Migration {
   }
 
   async run(server: Server): Promise<void> {
-    const { dryRun = false, decode, onProgress, signal } = this.#options;
-    const [tally, converter, target] = [this.#tally, this.#converter, new Target(server, dryRun)];
+    const { decode, onProgress, signal } = this.#options;
+    const [tally, converter, target] = [
+      this.#tally,
+      this.#converter,
+      new Target(server, this.#converter.codec, this.#options),
+    ];
     const progress = (): void => (signal?.aborted ? undefined : onProgress?.(tally.progress()));
-    const pass: Pass = { server, target, tally, converter, decode, progress };
+    const pass: Pass = { server, target, tally, converter, decode, oldKeysFound: 0, progress };
     await server.check();
     const hashes = await findHashes(server);
     const keys = await sum((await server.nodes()).map((node) => server.read(['DBSIZE'], { node })));
@@ -56,12 +67,15 @@ export class Migration {
     // The hashes come before the keys, and the failed ones first, so that no scan meets what this pass has put there.
     const inOrder = [...hashes.filter(({ own }) => own).reverse(), ...hashes.filter(({ own }) => !own)];
     for (const hash of inOrder) await moveFields(pass, hash);
-    this.#unrelated = Math.max(0, keys - (await moveOldKeys(pass)));
+    await moveOldKeys(pass);
+    this.#unrelated = Math.max(0, keys - pass.oldKeysFound);
+    this.#wouldNotRun = target.rehearsal?.report();
     conclude(tally, this.#options);
   }
 
   report(): MigrationReport {
-    return { ...this.#tally.report(this.#options.dryRun ?? false), unrelated: this.#unrelated };
+    const report = this.#tally.report(this.#options.dryRun ?? false, this.#wouldNotRun);
+    return { ...report, unrelated: this.#unrelated, truncatedDates: this.#tally.truncatedDates };
   }
 }
 

@@ -2,7 +2,7 @@ import type { Codec } from '../codec/codec.js';
 import { createPayloadCodec, type PayloadCodec } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import type { ExecuteHook } from '../command/run.js';
-import type { Receipt } from '../dispatch/outgoing.js';
+import type { Receipt } from '../dispatch/options.js';
 import { checkInteger, checkKnown, checkTypes, invalidOption, LIMITS, misuse } from '../limits.js';
 import {
   type CommandRepository,
@@ -10,11 +10,14 @@ import {
   type FallbackTarget,
   isRepository,
   toFallbackChain,
-} from '../storage/repository.js';
+} from '../storage/five-methods.js';
+import { isOutbox, type Outbox, type OutboxTable } from '../storage/outbox.js';
+import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 import { type EventListener, guardListener } from './events.js';
 import type { DispatchContext, Hook, Middleware } from './middleware.js';
 
-export interface BusOptions {
+/** `keepCompleted` and `keepFailed` are the defaults for definitions that give none. */
+export interface BusOptions extends KeepOptions {
   readonly repository: CommandRepository;
   /** One per name. A producer needs none. */
   readonly handlers?: readonly Handler[];
@@ -23,6 +26,8 @@ export interface BusOptions {
   readonly codecs?: readonly Codec[];
   /** Where a dispatch goes when storage fails. Default: nowhere, and it rejects. */
   readonly fallback?: Fallback;
+  /** The database that takes dispatches with a `transaction`. The bus relays its rows to the repository. */
+  readonly outbox?: Outbox;
   readonly onEvent?: EventListener;
   /** The largest encoded payload or result. Default 16 MiB. */
   readonly maxPayloadBytes?: number;
@@ -31,13 +36,14 @@ export interface BusOptions {
 }
 
 /** A bus's options, checked and in the form that dispatching and workers use. */
-export interface BusConfig {
+export interface BusConfig extends KeepOptions {
   readonly repository: CommandRepository;
   readonly handlers: ReadonlyMap<string, Handler>;
   readonly codec: PayloadCodec;
   readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
   readonly executeHooks: readonly ExecuteHook[];
   readonly fallback: readonly FallbackTarget[];
+  readonly outbox: OutboxTable | undefined;
   /** Undefined when nobody listens, so that no event is built. */
   readonly emit: EventListener | undefined;
   readonly maxPayloadBytes: number;
@@ -50,9 +56,12 @@ const OPTIONS = [
   'middleware',
   'codecs',
   'fallback',
+  'outbox',
   'onEvent',
   'maxPayloadBytes',
   'maxWaiting',
+  'keepCompleted',
+  'keepFailed',
 ];
 
 export function toBusConfig(options: BusOptions): BusConfig {
@@ -63,6 +72,9 @@ export function toBusConfig(options: BusOptions): BusConfig {
   if (!Array.isArray(middleware) || !middleware.every(isMiddleware)) {
     throw invalidOption('middleware', 'a list of objects with a dispatch or an execute hook', middleware);
   }
+  if (options.outbox !== undefined && !isOutbox(options.outbox)) {
+    throw invalidOption('outbox', 'what createPostgresRepository returns', options.outbox);
+  }
   checkTypes('function', { onEvent });
   const maxPayloadBytes = checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28);
   return {
@@ -72,9 +84,11 @@ export function toBusConfig(options: BusOptions): BusConfig {
     dispatchHooks: middleware.flatMap((entry) => entry.dispatch?.bind(entry) ?? []),
     executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
     fallback: toFallbackChain(options.fallback) ?? [],
+    outbox: options.outbox?.outbox,
     emit: onEvent && guardListener(onEvent),
     maxPayloadBytes,
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),
+    ...checkKeepOptions(options),
   };
 }
 

@@ -1,6 +1,7 @@
 import { type ExecuteContext, type Hook, runHooks } from '../bus/middleware.js';
 import { hasCode, KeelqError, messageOf, PermanentError } from '../errors.js';
-import type { Metadata } from '../storage/repository.js';
+import type { Steps } from '../steps/steps.js';
+import type { Metadata } from '../storage/five-methods.js';
 import type { Handler, HandlerContext } from './handler.js';
 import { isPromise, validate } from './validation.js';
 
@@ -15,6 +16,9 @@ export class Run implements ExecuteContext {
   attempt = 1;
   maxAttempts = 1;
   inline = false;
+  createdAt = 0;
+  tenant: string | undefined;
+  tickAt: number | undefined;
   payload: unknown;
   abortReason: KeelqError | undefined;
   /** Hears of an abort without making a signal, or counting as having read it. */
@@ -23,6 +27,7 @@ export class Run implements ExecuteContext {
   complete = false;
   #metadata: Metadata | undefined;
   #controller: AbortController | undefined;
+  #unwind: ((error: unknown) => void) | undefined;
 
   constructor(id: string, name: string, queue: string) {
     this.id = id;
@@ -55,13 +60,39 @@ export class Run implements ExecuteContext {
     return (value) => this.reportProgress(value);
   }
 
+  get log(): HandlerContext['log'] {
+    return (...values) => this.reportLog(values);
+  }
+
+  get step(): Steps {
+    throw new PermanentError(`"${this.name}" runs inline, where nothing is stored, so it cannot use steps`);
+  }
+
   /** Nobody watches an inline run. */
   protected reportProgress(_value: unknown): void {}
+
+  protected reportLog(_values: unknown[]): void {}
 
   abort(reason: KeelqError): void {
     this.abortReason ??= reason;
     this.#controller?.abort(this.abortReason);
     this.onAbort?.();
+  }
+
+  /** Follows the handler's outcome, unless `interrupt` comes first. */
+  untilInterrupted(call: () => unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.#unwind = reject;
+      Promise.resolve(call()).then(resolve, reject);
+    });
+  }
+
+  /**
+   * Lets the execute hooks finish when a step has ended the run, and the handler's promise will never settle. Their
+   * `next` rejects with the error that failed the run or, without one, with `KEELQ_SUSPENDED`. The handler sees nothing.
+   */
+  interrupt(error?: unknown): void {
+    this.#unwind?.(error ?? new KeelqError('KEELQ_SUSPENDED', `"${this.name}" has stopped at a step, to go on later`));
   }
 }
 
@@ -73,14 +104,15 @@ export function noHandlerError(name: string): KeelqError {
   return new KeelqError('KEELQ_NO_HANDLER', `There is no handler for "${name}"`);
 }
 
-type Attempt = HandlerContext & { payload: unknown };
+type Attempt = HandlerContext & Pick<Run, 'payload' | 'untilInterrupted'>;
 
 export type ExecuteHook = Hook<ExecuteContext, unknown>;
 
 /** Calls a handler inside the hooks, on a payload that is already validated. Synchronous when they all are. */
 export function callHandler(handler: Handler, hooks: readonly ExecuteHook[], run: Attempt, payload: unknown): unknown {
   run.payload = payload;
-  return hooks.length === 0 ? handler.run(payload, run) : runHooks(hooks, run, () => handler.run(run.payload, run));
+  if (hooks.length === 0) return handler.run(payload, run);
+  return runHooks(hooks, run, () => run.untilInterrupted(() => handler.run(run.payload, run)));
 }
 
 /** Stored data is untrusted, so it is validated again. What is invalid now will be invalid on every attempt. */

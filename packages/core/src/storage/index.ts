@@ -1,6 +1,13 @@
-export { codecOf } from '../bus/bus.js';
 export { warn } from '../bus/events.js';
-export { decodePayload, encodePayload, encodeProgress, type PayloadCodec } from '../codec/payload.js';
+export { codecOf } from '../bus/internals.js';
+export {
+  createPayloadCodec,
+  decodePayload,
+  encodePayload,
+  encodeProgress,
+  type PayloadCodec,
+} from '../codec/payload.js';
+export { validate } from '../command/validation.js';
 export { WriteBatcher } from '../dispatch/write-batcher.js';
 export { hasCode, messageOf, type StorageErrorCode } from '../errors.js';
 export { generateId } from '../id.js';
@@ -17,36 +24,47 @@ export {
   LIMITS,
   misuse,
 } from '../limits.js';
-export { parkingMethodsOf } from '../relay/replay.js';
+export { parkedSourceOf } from '../relay/parked-source.js';
+export { parkedAt } from '../relay/ticket.js';
 export {
+  ACTIVITY,
   checkAction,
   checkState,
   FAILURE_GROUPS_LISTED,
   HISTORY,
   pageSize,
-  UNHANDLED_LISTED_MS,
+  TENANTS_LISTED,
   withoutHandler,
 } from './inspector.js';
 export {
-  type CollectRequest,
-  type CommandResult,
-  EARLIER_RESULT_KEPT_MS,
-  type Fate,
-  type ResultSource,
-} from './results.js';
+  type ChildEntry,
+  type GroupEntry,
+  type JournalChange,
+  type JournalPage,
+  type JournalStore,
+  NOTIFICATIONS_KEPT,
+  SPAWN_COUNT,
+  type Spawn,
+} from './journal.js';
+export { isOutbox, type OutboxRow, type OutboxTable } from './outbox.js';
+export { checkLimits, checkQueueLimits } from './queue-limits.js';
+export type { Backlog, RelayRow, RelaySource, RowPage, RowRequest } from './relay-source.js';
+export { type Ending, EVENTS_KEPT, type EventFeed, type ResultSource, type Watch } from './results.js';
+export type { Keep } from './retention.js';
+export { DUE_HELD_MS, type ScheduleChange, type ScheduleStore, type StoredSchedule, type Tick } from './schedules.js';
 export { toNewCommand, toStoredCommand } from './stored-command.js';
 export { fromStoredError, toOperatorError, toStoredError } from './stored-error.js';
+export { summarize, type Tally } from './tally.js';
 export {
   type ClaimedCommand,
-  CRASHES,
-  EXCHANGE_SLOTS,
+  DETAILS,
   type ExchangeReply,
   type ExchangeRequest,
-  RECLAIM_AFTER_MS,
+  type Handoff,
   type SessionOptions,
   type Settlement,
-  type Tally,
+  SUSPECT_CRASHES,
   type WorkSession,
   type WorkSource,
 } from './work.js';
-export type { CommandWriter, Fence, NewCommand, ReplyAddress, Write } from './writer.js';
+export type { CommandWriter, NewCommand, RelayTarget, Write } from './writer.js';

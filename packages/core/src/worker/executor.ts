@@ -5,7 +5,8 @@ import { ABANDON_AFTER_MS, timeoutError, validateAndCall } from '../command/run.
 import { isPromise } from '../command/validation.js';
 import type { KeelqError } from '../errors.js';
 import { hasCode } from '../errors.js';
-import { type Metadata, requireQueueRepository } from '../storage/repository.js';
+import type { Metadata } from '../storage/five-methods.js';
+import { requireQueueRepository } from '../storage/repository.js';
 import { CRASHES } from '../storage/work.js';
 import { Alarm } from './alarm.js';
 import type { Job, Verdict } from './job.js';
