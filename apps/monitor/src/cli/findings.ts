@@ -1,9 +1,13 @@
+import { withoutPasswords } from '../operations/shown-text.js';
+import type { DatabaseReport } from '../operations/databases.js';
 import type { Leftovers } from '@keelq/migrator';
 import type { ServerDescription } from '@keelq/redis-repo';
-import { plural } from './terminal/text.js';
+import { formatMs, plural } from './terminal/text.js';
 
 const OLDEST_VERSION = '6.2';
 const NEARLY_FULL = 0.9;
+/** A relay moves an outbox's row within a second, so one this old has none. */
+const UNRELAYED_MS = 10_000;
 
 /** One line of `keelq doctor`. With `fail`, keelq cannot work safely. */
 export interface Finding {
@@ -87,4 +91,22 @@ function judgeOldKeys({ oldKeys, foreignFields, complete }: Leftovers): Finding 
   }
   const detail = `${complete ? '' : 'At least '}${plural(oldKeys + foreignFields, 'command')} in an old layout, which no worker runs`;
   return { check, status: 'warn', detail, fix: 'Run "keelq migrate"' };
+}
+
+export function describeDatabase({ database, error, count = 0, oldestMs = 0, setAside = 0 }: DatabaseReport): string {
+  if (error !== undefined) return `Cannot read the ${database}: ${error}`;
+  const where = database === 'outbox' ? 'in the outbox' : `parked in the ${database}`;
+  const waiting = `${plural(count, 'command is', 'commands are')} ${where} and not yet in a queue, the oldest for ${formatMs(oldestMs)}`;
+  const unreadable = setAside > 0 ? `. ${plural(setAside, 'row is', 'rows are')} unreadable, and set aside` : '';
+  return (count > 0 ? waiting : `No command is ${where}`) + unreadable;
+}
+
+export function judgeDatabase(report: DatabaseReport): Finding {
+  const { database: check, error, count = 0, oldestMs = 0, setAside = 0 } = report;
+  const detail = withoutPasswords(describeDatabase(report)).replace(/\s*\n\s*/g, ' ');
+  if (error !== undefined) return { check, status: 'fail', detail, fix: 'Make that database reachable from here' };
+  if (count > 0 && (check !== 'outbox' || oldestMs > UNRELAYED_MS))
+    return { check, status: 'warn', detail, fix: 'Run a producer or "keelq monitor" with this database, which moves them while Redis is up' };
+  if (setAside > 0) return { check, status: 'warn', detail, fix: 'Mend or delete those rows in the database' };
+  return { check, status: 'ok', detail };
 }

@@ -11,15 +11,17 @@ export const BUS_KEYS = [
   'fallback',
   'maxPayloadBytes',
   'maxWaiting',
+  'keepCompleted',
+  'keepFailed',
 ] as const;
 export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules'] as const;
 export const REPOSITORY_KEYS = ['url', 'client', 'prefix', 'allowEviction', 'waitForReplicas', 'onCorrupt'] as const;
 export const MIGRATION_KEYS = ['decode', 'rename'] as const;
-export const CONFIG_KEYS = [...BUS_KEYS, ...WORKER_KEYS, ...REPOSITORY_KEYS, ...MIGRATION_KEYS, 'graceMs', 'redact'];
+export const CONFIG_KEYS = [...BUS_KEYS, ...WORKER_KEYS, ...REPOSITORY_KEYS, ...MIGRATION_KEYS, 'outbox', 'graceMs', 'redact'];
 
 /** What `keelq.config.ts` exports by default. */
 export interface KeelqConfig
-  extends Pick<BusOptions, (typeof BUS_KEYS)[number]>,
+  extends Pick<BusOptions, (typeof BUS_KEYS)[number] | 'outbox'>,
     Pick<WorkerOptions, (typeof WORKER_KEYS)[number]>,
     Partial<Pick<RedisRepositoryOptions, (typeof REPOSITORY_KEYS)[number]>>,
     Pick<MigrateOptions, (typeof MIGRATION_KEYS)[number]>,

@@ -1,4 +1,4 @@
-import { type Databases, databasesOf, watchDatabases } from '../operations/parked.js';
+import { type Databases, watchDatabases } from '../operations/databases.js';
 import type { Inspector } from '@keelq/core';
 import { checkQueue } from '@keelq/core/storage';
 import {
@@ -46,7 +46,7 @@ export async function withConnection<Result>(
     : createRedisRepository;
   const repository = create(repositoryOptions(flags, config));
   try {
-    return await use({ config, repository, inspector: repository.inspector, databases: watchDatabases(databasesOf(config)) });
+    return await use({ config, repository, inspector: repository.inspector, databases: watchDatabases(config) });
   } finally {
     await repository.close();
   }

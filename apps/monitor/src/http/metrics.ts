@@ -1,10 +1,10 @@
 import type { Subject } from './reads.js';
-import type { DatabaseReport } from '../operations/parked.js';
+import type { DatabaseReport } from '../operations/databases.js';
 import { type BusEvent, COMMAND_STATES, type Handler, type QueueStatus } from '@keelq/core';
 import { AggregatorRegistry, prometheusContentType } from 'prom-client';
 import { statusesOf } from '../operations/statuses.js';
 import { BUCKETS_MS, type CountersSnapshot, Ledger, OTHER, type Series } from './counters.js';
-import { shared, within } from './deadline.js';
+import { shared, within } from '../operations/deadline.js';
 
 const MAX_QUEUES = 100;
 const SCRAPE_MS = 2000;

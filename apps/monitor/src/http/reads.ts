@@ -7,12 +7,12 @@ import { followEvents } from '../operations/events.js';
 import { findEverywhere } from '../operations/lookup.js';
 import { readNames, searchNames } from '../operations/names.js';
 import { readActivity, readFailures } from '../operations/overview.js';
-import type { Databases } from '../operations/parked.js';
+import type { Databases } from '../operations/databases.js';
 import { listSchedules } from '../operations/schedules.js';
 import { statusesOf } from '../operations/statuses.js';
 import { readSteps } from '../operations/steps.js';
 import { refusal } from './access.js';
-import { shared, within } from './deadline.js';
+import { shared, within } from '../operations/deadline.js';
 import { describeCommand, type Redact } from './detail.js';
 import { sendJson, sendSteps } from './replies.js';
 import { checkFilter, checkGroup, checkOneOf } from './requests.js';
@@ -54,7 +54,10 @@ export function createReads({ repository, databases }: Subject, { readOnly = fal
     .get('/failures', view((queues) => readFailures(inspector, queues)))
     .get('/names', view(async (queues) => ({ names: await readNames(inspector, queues) })))
     .get('/tenants', view((queues, c) => readTenants(inspector, queues, optionalId(c, 'tenant'))))
-    .get('/schedules', view((queues, c) => listSchedules(repository, queues, { cursor: c.req.query('cursor'), name: optionalId(c, 'name') })))
+    .get('/schedules', async (c) => {
+ const { queue, name, cursor } = c.req.query();
+ return sendJson(c, await within(READ_MS, listSchedules(repository, { queue, name, cursor })));
+ })
     .get('/commands', async (c) => {
       const { state, cursor, ...filter } = c.req.query();
       const query = { ...checkFilter(filter), queue: queueOf(c), state: checkOneOf('state', state, COMMAND_STATES), cursor };

@@ -8,7 +8,7 @@ import { type Handler, Hono } from 'hono';
 import { chooseToken, isLoopback, refusal, requireToken } from './access.js';
 import type { Subject, ViewOptions } from './reads.js';
 import { createApp } from './app.js';
-import { shared, within } from './deadline.js';
+import { shared, within } from '../operations/deadline.js';
 import type { Metrics } from './metrics.js';
 
 const HEALTH_MS = 900;

@@ -6,7 +6,7 @@ import { runAction } from '../operations/actions.js';
 import { checkKnownQueues, setLimits, setPaused, type Target } from '../operations/controls.js';
 import { changeSchedule, SCHEDULE_ACTIONS } from '../operations/schedules.js';
 import { isSameOrigin, refusal } from './access.js';
-import { within } from './deadline.js';
+import { within } from '../operations/deadline.js';
 import { sendSteps } from './replies.js';
 import { checkAction, checkOneOf, checkTarget } from './requests.js';
 
@@ -47,7 +47,7 @@ export function createWrites(repository: QueueRepository, readOnly: boolean | un
       const body = await bodyOf(c);
       checkKnown('The request', body, ['action', 'queue', 'name']);
       const action = checkOneOf('action', body.action, SCHEDULE_ACTIONS);
-      return c.json(await changeSchedule(repository, action, checkId('name', body.name), [checkQueue(body.queue)]));
+      return c.json(await changeSchedule(repository, action, checkId('name', body.name), checkQueue(body.queue)));
     })
     .post('/actions', async (c) => {
       const request = checkAction(await bodyOf(c));

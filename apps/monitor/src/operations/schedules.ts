@@ -1,28 +1,70 @@
-import { nextTick, type QueueStatus, type ScheduleInfo } from '@keelq/core';
+import { createCommandBus, type QueueRepository, type ScheduleStatus, type Schedules } from '@keelq/core';
+import { checkName, misuse } from '@keelq/core/storage';
 
-export interface ListedSchedule extends ScheduleInfo {
-  /** Milliseconds since the epoch, on storage's clock. Undefined when the pattern has no tick left. */
-  readonly nextAt: number | undefined;
-  /** How many live workers declare it. */
-  readonly workers: number;
+export const SCHEDULE_ACTIONS = ['pause', 'resume', 'trigger', 'remove'] as const;
+export type ScheduleAction = (typeof SCHEDULE_ACTIONS)[number];
+
+/** Without its payload, which a list has no room for and `redact` has not seen. */
+export type ListedSchedule = Omit<ScheduleStatus, 'payload'>;
+
+export interface SchedulePage {
+  readonly schedules: readonly ListedSchedule[];
+  readonly total: number;
+  readonly cursor: string | undefined;
 }
 
-/** The schedules that live workers declare, soonest first. One whose workers disagree is listed once per version. */
-export function listSchedules(statuses: readonly QueueStatus[]): ListedSchedule[] {
-  const found = new Map<string, { schedule: ScheduleInfo; now: number; workerIds: Set<string> }>();
-  for (const { workers, now } of statuses) {
-    for (const { id, schedules } of workers) {
-      for (const schedule of schedules) {
-        const { queue, name, command, cron, timeZone, everyMs } = schedule;
-        const key = JSON.stringify([queue, name, command, cron, timeZone, everyMs]);
-        const entry = found.get(key) ?? { schedule, now, workerIds: new Set() };
-        found.set(key, entry);
-        entry.workerIds.add(id);
-      }
-    }
-  }
-  const order = ({ nextAt }: ListedSchedule): number => nextAt ?? Number.MAX_SAFE_INTEGER;
-  return [...found.values()]
-    .map(({ schedule, now, workerIds }) => ({ ...schedule, nextAt: nextTick(schedule, now), workers: workerIds.size }))
-    .sort((a, b) => order(a) - order(b) || a.name.localeCompare(b.name));
+interface ScheduleQuery {
+  /** Default: every queue. */
+  readonly queue?: string;
+  /** Only the schedules with exactly this name. */
+  readonly name?: string;
+  readonly limit?: number;
+  readonly cursor?: string;
+}
+
+export interface ScheduleOutcome {
+  readonly action: ScheduleAction;
+  readonly name: string;
+  readonly queue: string;
+  /** The command that a trigger dispatched. */
+  readonly id?: string;
+  /** What happened, in words. */
+  readonly message: string;
+}
+
+const DONE = { pause: 'Paused', resume: 'Resumed', trigger: 'Triggered', remove: 'Removed' };
+
+function schedulesOf(repository: QueueRepository): Schedules {
+  return createCommandBus({ repository }).schedules;
+}
+
+async function findNamed(repository: QueueRepository, name: string, only: string | undefined): Promise<ScheduleStatus[]> {
+  const schedules = schedulesOf(repository);
+  const queues = only === undefined ? await repository.inspector.queues() : [only];
+  const answers = await Promise.all(queues.map((queue) => schedules.get(checkName('The name', name), { queue })));
+  return answers.filter((answer) => answer !== undefined);
+}
+
+export async function listSchedules(repository: QueueRepository, { name, ...query }: ScheduleQuery): Promise<SchedulePage> {
+  const named = name === undefined ? undefined : await findNamed(repository, name, query.queue);
+  const page = named ? { schedules: named, total: named.length, cursor: undefined } : await schedulesOf(repository).list(query);
+  return { ...page, schedules: page.schedules.map(({ payload: _payload, ...listed }) => listed) };
+}
+
+/** Without a queue, the name must be in only one. */
+export async function changeSchedule(
+  repository: QueueRepository,
+  action: ScheduleAction,
+  name: string,
+  only: string | undefined,
+): Promise<ScheduleOutcome> {
+  const queues = (await findNamed(repository, name, only)).map(({ queue }) => queue);
+  if (queues.length > 1) throw misuse(`The schedule "${name}" is in several queues (${queues.join(', ')}). Choose one with --queue`);
+  const [queue] = queues;
+  const result = queue !== undefined && (await schedulesOf(repository)[action](name, { queue }));
+  if (queue === undefined || !result) throw misuse(`There is no schedule "${name}"`);
+  const outcome = { action, name, queue, message: `${DONE[action]} the schedule "${name}"` };
+  if (result === true) return outcome;
+  if (result.duplicate) throw misuse(`Nothing was dispatched, because an earlier tick of "${name}" is unfinished`);
+  return { ...outcome, id: result.id };
 }

@@ -56,6 +56,7 @@ export class EventLog {
         if (!this.#fold(event)) this.#log(outcomeEntry(event));
         return;
       case 'dispatched':
+      case 'relayed':
         return;
       default:
         this.#noteIncident(event);

@@ -48,7 +48,7 @@ export async function startLocalWorker(options: LocalWorkerOptions): Promise<Cre
     counters?.observe(event);
     return config.onEvent?.(event);
   };
-  const bus = createCommandBus({ ...pick(config, BUS_KEYS), repository, onEvent });
+  const bus = createCommandBus({ ...pick(config, BUS_KEYS), outbox: config.outbox, repository, onEvent });
   const concurrency = concurrencyOf(flags, config);
   const pool = flags.isolate
     ? await startPool({ flags, size: concurrency as number, log, codec: codecOf(bus) })

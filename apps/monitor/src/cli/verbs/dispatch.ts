@@ -76,7 +76,7 @@ function createBus({ config, repository }: Connection): CommandBus {
   });
   const handlers = config.handlers?.map(withoutFallback);
   return createCommandBus({
-    ...pick(config, ['middleware', 'codecs', 'onEvent', 'maxPayloadBytes']),
+    ...pick(config, ['middleware', 'codecs', 'onEvent', 'maxPayloadBytes', 'keepCompleted', 'keepFailed']),
     handlers,
     repository,
   });

@@ -3,10 +3,10 @@ import { findLeftovers } from '@keelq/migrator';
 import type { KeelqConfig } from '../../config/config.js';
 import { findConfig, loadConfig } from '../../config/config-file.js';
 import { type Connection, chooseQueues, serverOptions, withConnection } from '../../config/connection.js';
-import { countParked, describeParked } from '../../operations/parked.js';
+import { watchDatabases } from '../../operations/databases.js';
 import { statusesOf } from '../../operations/statuses.js';
 import { createDetachedBus } from '../../runtime/detached-bus.js';
-import { type Finding, judgeLeftovers, judgeServer } from '../findings.js';
+import { type Finding, judgeDatabase, judgeLeftovers, judgeServer } from '../findings.js';
 import type { CommonFlags } from '../flags.js';
 import { printResult } from '../terminal/output.js';
 import { formatColumns } from '../terminal/table.js';
@@ -19,7 +19,7 @@ export async function doctor(flags: CommonFlags): Promise<number> {
   const checks: Finding[] = [];
   const config = await examineConfig(flags, checks);
   if (config) {
-    checks.push(...(await examineFallback(config)));
+    checks.push(...(await watchDatabases(config).read()).map(judgeDatabase));
     await withConnection(flags, (connection) => examineServer(flags, connection, checks), config).catch((error) => {
       checks.push(failure('connection', error, fixFor(error)));
     });
@@ -42,19 +42,6 @@ async function examineConfig(flags: CommonFlags, checks: Finding[]): Promise<Kee
   } catch (error) {
     checks.push(failure('config', error, 'Mend it, or check the server alone with --no-config'));
     return undefined;
-  }
-}
-
-async function examineFallback(config: KeelqConfig): Promise<Finding[]> {
-  const check = 'fallback';
-  try {
-    const parked = await countParked(config);
-    if (parked === undefined) return [];
-    if (parked === 0) return [{ check, status: 'ok', detail: 'No command is parked' }];
-    const fix = 'Run a producer or "keelq monitor" with this fallback, which replays them while Redis is up';
-    return [{ check, status: 'warn', detail: describeParked(parked), fix }];
-  } catch (error) {
-    return [failure(check, error, 'Make the fallback database reachable from here')];
   }
 }
 

@@ -1,6 +1,6 @@
 import { chooseQueues, withConnection } from '../../config/connection.js';
 import { changeSchedule, listSchedules, type ScheduleAction, type SchedulePage } from '../../operations/schedules.js';
-import { type CommonFlags, UsageError } from '../flags.js';
+import { type CommonFlags, singleQueue, UsageError } from '../flags.js';
 import { confirm } from '../terminal/confirm.js';
 import { printResult } from '../terminal/output.js';
 import { formatTable } from '../terminal/table.js';
@@ -15,11 +15,13 @@ interface ScheduleFlags extends CommonFlags {
 
 export function schedules(flags: ScheduleFlags, action?: ScheduleAction, name?: string): Promise<void> {
   if (action && name === undefined) throw new UsageError(`Name the schedule to ${action}`);
+  const queue = singleQueue(flags, 'schedules');
+  const query = { queue, name: flags.name, limit: flags.limit, cursor: flags.cursor };
   return withConnection(flags, async ({ inspector, repository }) => {
-    const queues = await chooseQueues(inspector, flags);
-    if (!action || name === undefined) return printResult(flags, await listSchedules(repository, queues, flags), render);
+    await chooseQueues(inspector, flags);
+    if (!action || name === undefined) return printResult(flags, await listSchedules(repository, query), render);
     if (action === 'remove' && !flags.yes) await confirm(printable(`Remove the schedule "${name}"?`));
-    printResult(flags, await changeSchedule(repository, action, name, queues), ({ message }) => `${printable(message)}.`);
+    printResult(flags, await changeSchedule(repository, action, name, queue), ({ message }) => `${printable(message)}.`);
   });
 }
 

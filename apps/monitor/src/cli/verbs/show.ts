@@ -76,6 +76,24 @@ function factsOf(command: CommandDetail): string[][] {
   return known.map(([label, value]) => [colors.dim(label), printable(String(value))]);
 }
 
+function describeStep(step: StepReport): string {
+  const { name, kind, state, startedAt, endedAt, until, topic, error, value, children, someChildren } = step;
+  const isWaiting = state === 'waiting';
+  const head = [
+    `${printableKey(name)}  ${kind}  ${state}  ${new Date(startedAt).toISOString()}`,
+    endedAt !== undefined && `took ${formatMs(endedAt - startedAt)}`,
+    isWaiting && topic !== undefined && `awaits "${printable(topic)}"`,
+    isWaiting && until !== undefined && `until ${formatTime(until, Date.now())}`,
+  ];
+  const details = [
+    error && formatError(error),
+    value !== undefined && describe(value),
+    children && `${children.ended} of ${children.total ?? children.spawned} children have ended, ${children.failed} without success`,
+    ...someChildren.map((child) => `${printableKey(child.id)} in ${child.queue}: ${child.state}`),
+  ].filter((detail) => typeof detail === 'string');
+  return [head.filter(Boolean).join('  '), ...details.map((detail) => printableLines(detail, '  '))].join('\n');
+}
+
 function describeRun({ attempt, startedAt, durationMs, worker, error }: AttemptRecord): string {
   const outcome = error ? formatError(error) : 'succeeded';
   return `${attempt}  ${new Date(startedAt).toISOString()}  ${formatMs(durationMs)} on ${worker}  ${outcome}`;

@@ -3,7 +3,7 @@ import { COMMAND_STATES, type LiveWorker, type QueueStatus } from '@keelq/core';
 import { hasCode, messageOf } from '@keelq/core/storage';
 import { type Condition, conditionsOf, failedShare, type Minute, minuteOf } from '../../operations/condition.js';
 import { type Connection, chooseQueues, withConnection } from '../../config/connection.js';
-import { type DatabaseReport } from '../../operations/parked.js';
+import { type DatabaseReport } from '../../operations/databases.js';
 import { rest, trapSignals } from '../../runtime/signals.js';
 import type { CommonFlags } from '../flags.js';
 import { printResult } from '../terminal/output.js';
@@ -102,7 +102,7 @@ function render(report: Report): string {
     formatTable(report.queues, QUEUE_COLUMNS),
     workers.length > 0 ? formatTable(workers, WORKER_COLUMNS) : 'No live workers.',
     report.queues.flatMap(concernsOf).join('\n'),
-    report.databases.filter(({ count }) => count !== 0).map((one) => colors.yellow(`${printable(describeDatabase(one))}.`)).join('\n'),
+    report.databases.filter(({ count, setAside }) => count !== 0 || setAside).map((one) => colors.yellow(`${printable(describeDatabase(one))}.`)).join('\n'),
   ];
   return sections.filter(Boolean).join('\n\n');
 }

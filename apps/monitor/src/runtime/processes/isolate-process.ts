@@ -1,7 +1,8 @@
 // The entry point of each process under `--isolate`. It runs one command at a time, and talks to no server.
 
-import { type CommandBus, invokeHandler } from '@keelq/core';
-import { codecOf, encodeProgress } from '@keelq/core/storage';
+import { format } from 'node:util';
+import { type CommandBus, invokeHandler, type StepReply, type StepRequest } from '@keelq/core';
+import { codecOf, DETAILS, encodeProgress, hasCode } from '@keelq/core/storage';
 import { loadConfig } from '../../config/config-file.js';
 import { createDetachedBus } from '../detached-bus.js';
 import { leftoverEntry } from '../entries.js';
@@ -25,6 +26,10 @@ function markBoundary(): Promise<unknown> {
   return Promise.all(writers.map((write) => new Promise((done) => write(`${BOUNDARY}\n`, done))));
 }
 
+/** The running command's open requests about its steps. Numbers are never used again, so a late reply finds nobody. */
+const stepReplies = new Map<number, (reply: StepReply) => void>();
+let stepRequests = 0;
+
 async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, signal: AbortSignal): Promise<Ending> {
   const codec = codecOf(bus);
   let running = true;
@@ -32,16 +37,28 @@ async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, 
     const value = encodeProgress(given, context.name, codec);
     if (running) void tellParent<IsolateReply>({ type: 'progress', value });
   };
+  const log = (...values: unknown[]): void => {
+    // One character over, so that the worker still sees that the line is too long.
+    const message = format(...values).slice(0, DETAILS.logLineLength + 1);
+    if (running) void tellParent<IsolateReply>({ type: 'log', message });
+  };
+  const forwardStep = (request: StepRequest): Promise<StepReply> =>
+    new Promise((resolve) => {
+      if (!running) return;
+      stepReplies.set(++stepRequests, resolve);
+      void tellParent<IsolateReply>({ type: 'step', number: stepRequests, request });
+    });
   let type: 'threw' | 'unsendable' = 'threw';
   try {
-    const full = { ...context, metadata: codec.decode(metadata) as Record<string, unknown>, signal, progress };
-    const result = await invokeHandler(bus, codec.decode(payload), full);
+    const full = { ...context, metadata: codec.decode(metadata) as Record<string, unknown>, signal, progress, log };
+    const result = await invokeHandler(bus, codec.decode(payload), full, { forwardStep });
     type = 'unsendable';
     return { type: 'returned', value: pack(codec, result, context.name, 'result') };
   } catch (error) {
-    return { type, error: packError(error) };
+    return { type, error: packError(error), suspended: hasCode(error, 'KEELQ_SUSPENDED') };
   } finally {
     running = false;
+    stepReplies.clear();
   }
 }
 
@@ -56,6 +73,10 @@ async function start({ flags }: IsolateSetup): Promise<Service<IsolateRequest, o
     details: {},
     async onRequest(request) {
       if (request.type === 'abort') return controller?.abort(unpackError(request.reason));
+      if (request.type === 'step') {
+        stepReplies.get(request.number)?.(request.reply);
+        return void stepReplies.delete(request.number);
+      }
       controller = new AbortController();
       const { signal } = controller;
       void markBoundary();
@@ -63,7 +84,7 @@ async function start({ flags }: IsolateSetup): Promise<Service<IsolateRequest, o
       controller = undefined;
       // What a successful handler leaves is as a rule a pool's idle connection. What a failed one leaves is half-done
       // work, which would also run beside its own retry.
-      if (leftWork && ending.type === 'threw') await tellParent<IsolateReply>({ type: 'retire' });
+      if (leftWork && ending.type === 'threw' && !ending.suspended) await tellParent<IsolateReply>({ type: 'retire' });
       await markBoundary();
       await tellParent<IsolateReply>(ending);
     },

@@ -1,4 +1,4 @@
-import type { HandlerContext } from '@keelq/core';
+import type { HandlerContext, StepReply, StepRequest } from '@keelq/core';
 import { decodePayload, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import type { LogEntry } from '../log.js';
@@ -13,22 +13,27 @@ export interface IsolateSetup {
 
 export interface RunRequest {
   readonly type: 'run';
-  readonly context: Omit<HandlerContext, 'metadata' | 'signal' | 'progress'>;
+  readonly context: Omit<HandlerContext, 'metadata' | 'signal' | 'progress' | 'log' | 'step'>;
   readonly payload: string;
   readonly metadata: string;
 }
 
-export type IsolateRequest = RunRequest | { readonly type: 'abort'; readonly reason: string };
+export type IsolateRequest = RunRequest | { readonly type: 'abort'; readonly reason: string }
+  | { readonly type: 'step'; readonly number: number; readonly reply: StepReply };
 
 export type Ending =
   | { readonly type: 'returned'; readonly value: string }
   /** The handler succeeded, but what it returned cannot leave its process. */
   | { readonly type: 'unsendable'; readonly error: string }
-  | { readonly type: 'threw'; readonly error: string };
+  /** `suspended` when a step ended the run, which is no failure. */
+  | { readonly type: 'threw'; readonly error: string; readonly suspended?: boolean };
 
 export type IsolateReply =
   | Ending
   | { readonly type: 'progress'; readonly value: string }
+  | { readonly type: 'log'; readonly message: string }
+  /** Several may be open at once, so each has a number for its reply. */
+  | { readonly type: 'step'; readonly number: number; readonly request: StepRequest }
   /** The process is to be given no further command. `entry` says why, if that is worth a line of the log. */
   | { readonly type: 'retire'; readonly entry?: LogEntry };
 

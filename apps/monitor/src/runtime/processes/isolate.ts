@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { type HandlerContext, KeelqError } from '@keelq/core';
+import { answerStep, type HandlerContext, KeelqError } from '@keelq/core';
 import { decodePayload, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import { withoutPasswords } from '../../operations/shown-text.js';
@@ -52,11 +52,11 @@ export class Isolate {
   }
 
   async run(payload: unknown, context: HandlerContext, codec: PayloadCodec): Promise<unknown> {
-    const { id, name, queue, attempt, maxAttempts, inline, metadata, signal } = context;
+    const { id, name, queue, attempt, maxAttempts, inline, createdAt, tenant, tickAt, metadata, signal } = context;
     signal.throwIfAborted();
     this.#child.send({
       type: 'run',
-      context: { id, name, queue, attempt, maxAttempts, inline },
+      context: { id, name, queue, attempt, maxAttempts, inline, createdAt, tenant, tickAt },
       payload: pack(codec, payload, name, 'payload'),
       metadata: pack(codec, metadata, name, 'metadata'),
     });
@@ -83,9 +83,15 @@ export class Isolate {
   }
 
   #onReply(reply: IsolateReply): void {
-    if (reply.type === 'progress') this.#current?.context.progress(decodePayload(reply.value));
-    else if (reply.type === 'retire') this.#retire(reply.entry);
-    else this.#current?.end(reply);
+    if (reply.type === 'retire') this.#retire(reply.entry);
+    if (reply.type === 'retire' || !this.#current) return;
+    const { context, end } = this.#current;
+    if (reply.type === 'progress') context.progress(decodePayload(reply.value));
+    else if (reply.type === 'log') context.log('%s', reply.message);
+    else if (reply.type === 'step') {
+      const { number, request } = reply;
+      void answerStep(context, request).then((answer) => this.#child.send({ type: 'step', number, reply: answer }));
+    } else end(reply);
   }
 
   #retire(entry: LogEntry | undefined): void {
