@@ -648,9 +648,6 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
     devDependencies:
-      '@keelq/redis-repo':
-        specifier: workspace:*
-        version: link:../redis-repo
       '@keelq/testkit':
         specifier: workspace:*
         version: link:../../testkit
@@ -670,15 +667,24 @@ importers:
         specifier: ~6.4.0
         version: 6.4.0(@opentelemetry/api@1.10.0)
     devDependencies:
+      '@keelq/postgres-repo':
+        specifier: workspace:*
+        version: link:../postgres-repo
       '@keelq/sql-repo':
         specifier: workspace:*
         version: link:../sql-repo
       '@keelq/testkit':
         specifier: workspace:*
         version: link:../../testkit
+      '@types/pg':
+        specifier: 8.23.1
+        version: 8.23.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -26,7 +26,7 @@ jobs:
           node-version: ${{ matrix.node }}
           package-manager-cache: false
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo apt-get update && sudo apt-get install --yes redis-server
+      - run: sudo apt-get update && sudo apt-get install --yes redis-server pgbouncer
       - run: bash .ci/run
         env:
           CHROMIUM_BIN: /usr/bin/google-chrome

@@ -13,7 +13,7 @@ import pg from 'pg';
 import postgresJs from 'postgres';
 import { DataSource } from 'typeorm';
 import { afterAll, describe, expect, test } from 'vitest';
-import { Note, range, startRig } from '../test/rig.js';
+import { Note, range, startRig } from '../../redis-repo/test/outbox/rig.js';
 
 execFileSync(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--schema=schema.prisma'], {
   cwd: fileURLToPath(new URL('.', import.meta.url)),

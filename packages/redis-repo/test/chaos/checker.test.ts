@@ -22,6 +22,8 @@ const run = (startedAt, fields = {}) => ({
 const twice = { a: [run(10), run(20_000, { worker: 'w2' })] };
 const thrice = { a: [run(10), run(20, { attempt: 2 }), run(30, { attempt: 3 })] };
 const lane = [dispatch({ orderingKey: 'k' }), dispatch({ tag: 'b', position: 1, orderingKey: 'k' })];
+const committed = dispatch({ transaction: 'committed' });
+const rolledBack = dispatch({ transaction: 'rolled back', outcome: 'not-stored' });
 const away = (worker, from, to = from) => [{ worker, from, to }];
 
 test.for([
@@ -30,6 +32,11 @@ test.for([
   ['a run that never ended', { runs: { a: [run(10, { endedAt: undefined })] } }, ['lost']],
   ['an unknown outcome and no run', { dispatches: [dispatch({ outcome: 'unknown' })], runs: {} }, []],
   ['a run of what was not stored', { dispatches: [dispatch({ outcome: 'not-stored' })] }, ['ran although not stored']],
+  ['a commit that ran', { dispatches: [committed] }, []],
+  ['a commit and no run', { dispatches: [committed], runs: {} }, ['committed but never ran']],
+  ['a commit that ran twice', { dispatches: [committed], runs: twice }, ['repeated']],
+  ['a rollback and no run', { dispatches: [rolledBack], runs: {} }, []],
+  ['a rollback that ran', { dispatches: [rolledBack] }, ['ran although rolled back']],
   ['a duplicate of a new id', { dispatches: [dispatch({ outcome: 'duplicate' })] }, ['repeated']],
   ['a second run', { runs: twice }, ['repeated']],
   ['a second run after a kill', { runs: twice, absences: away('w1', 12) }, []],

@@ -10,6 +10,8 @@ const CLOCK_SLACK_MS = 5;
 export type Rule =
   | 'lost'
   | 'ran although not stored'
+  | 'committed but never ran'
+  | 'ran although rolled back'
   | 'repeated'
   | 'wrong id'
   | 'wrong attempts'
@@ -45,6 +47,8 @@ function brokenRules(dispatch: Dispatch, evidence: Evidence): Rule[] {
   const seen = runs.length > 0 || failure !== undefined;
   const broken: Rule[] = [];
   if (answeredAt - calledAt > DISPATCH_DEADLINE_MS) broken.push('hung');
+  if (dispatch.transaction === 'committed' && !seen) return [...broken, 'committed but never ran'];
+  if (dispatch.transaction === 'rolled back' && seen) return [...broken, 'ran although rolled back'];
   if (outcome === 'not-stored') return seen ? [...broken, 'ran although not stored'] : broken;
   if (outcome === 'unknown' && !seen) return broken;
   // Every id is new, so a dispatch can only have been a duplicate of its own first copy.

@@ -16,6 +16,8 @@ export interface Dispatch {
   readonly orderingKey?: string;
   readonly id: string;
   readonly outcome: 'stored' | 'duplicate' | 'not-stored' | 'unknown';
+  /** For a dispatch in a transaction: what became of the order that was saved with it. */
+  readonly transaction?: 'committed' | 'rolled back';
   readonly calledAt: number;
   readonly answeredAt: number;
 }

@@ -35,7 +35,7 @@ function readOptions(): Options {
     .opts<Options>();
 }
 
-async function drain({ redis, producers, workers }: Stage): Promise<void> {
+async function drain({ redis, producers, workers, outbox }: Stage): Promise<void> {
   await until(() => producers.every(({ child }) => !child.running), {
     timeoutMs: 600_000,
     what: 'the producers to end',
@@ -43,6 +43,7 @@ async function drain({ redis, producers, workers }: Stage): Promise<void> {
   for (const { name, child } of producers) {
     if ((await child.exited).code !== 0) throw new Error(`${name} crashed:\n${child.stderr}`);
   }
+  await outbox.drain();
   let [fewest, shrankAt] = [Number.POSITIVE_INFINITY, 0];
   do {
     await sleep(100);
@@ -71,6 +72,10 @@ function summarize({ dispatches, runs, failed }: Evidence): Record<string, numbe
   const longestMs = dispatches.reduce((most, { calledAt, answeredAt }) => Math.max(most, answeredAt - calledAt), 0);
   return {
     ...countBy(dispatches, ({ outcome }) => `dispatches ${outcome}`),
+    ...countBy(
+      dispatches.filter(({ transaction }) => transaction),
+      ({ transaction }) => `of those, ${transaction}`,
+    ),
     'with an ordering key': dispatches.filter(({ orderingKey }) => orderingKey !== undefined).length,
     'slowest dispatch, ms': Math.round(longestMs),
     runs: sum(lists.map(({ length }) => length)),

@@ -58,7 +58,7 @@ export class Schedule {
   }
 
   #faults(): Fault[] {
-    const { redis, producers, workers, actors } = this.#stage;
+    const { redis, producers, workers, actors, outbox } = this.#stage;
     const fault = (name: string, weight: number, among: object[], strike: (actor: Actor) => unknown): Fault => ({
       name,
       weight,
@@ -80,6 +80,9 @@ export class Schedule {
       fault('worker cut off', 1, workers, (worker) => this.#absent(worker, () => silence(worker, long))),
       fault('worker frozen', 1, workers, (worker) => this.#absent(worker, () => freeze(worker, long))),
       fault('worker killed', 2, workers, (worker) => this.#kill(worker)),
+      fault('relay killed', 3, outbox.relays, (relay) => outbox.killRelay(relay)),
+      fault('relay delayed', 2, outbox.relays, (relay) => outbox.delayRelay(relay)),
+      fault('Postgres killed', 2, [outbox.postgres], () => outbox.restartPostgres()),
       fault('script cache flushed', 2, [redis], () => redis.call('SCRIPT', 'FLUSH')),
       fault('server killed', 1, [redis], () => this.#restartServer()),
     ];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Child, type FaultProxy, type RedisServer, startNode, startProxy, startRedis } from '@keelq/testkit';
 import type { Absence } from './evidence.js';
+import { OutboxStage } from './outbox-stage.js';
 import type { ProducerOrder } from './producer.js';
 
 const PRODUCERS = 3;
@@ -20,11 +21,13 @@ export class Stage {
   readonly workers: Actor[] = [];
   readonly absences: Absence[] = [];
   readonly redis: RedisServer;
+  readonly outbox: OutboxStage;
   readonly #folder: string;
   #lives = 0;
 
-  private constructor(redis: RedisServer, folder: string) {
+  private constructor(redis: RedisServer, outbox: OutboxStage, folder: string) {
     this.redis = redis;
+    this.outbox = outbox;
     this.#folder = folder;
   }
 
@@ -32,7 +35,7 @@ export class Stage {
   static async open(folder: string, load: Omit<ProducerOrder, 'url' | 'journal'>): Promise<Stage> {
     // The schedule rewrites the append-only file, and could not while the server does so by itself.
     const redis = await startRedis({ appendOnly: 'always', args: ['--auto-aof-rewrite-percentage', '0'] });
-    const stage = new Stage(redis, folder);
+    const stage = new Stage(redis, await OutboxStage.open(redis, folder, load), folder);
     for (let index = 0; index < WORKERS; index++) stage.workers.push(stage.startWorker(await startProxy(stage.redis)));
     await allStarted(stage.workers);
     for (let index = 0; index < PRODUCERS; index++) {
@@ -59,6 +62,7 @@ export class Stage {
 
   async close(): Promise<void> {
     await Promise.all(this.actors.flatMap(({ child, proxy }) => [child.kill('SIGKILL'), proxy.close()]));
+    await this.outbox.close();
     await this.redis.close();
   }
 }
