@@ -7,3 +7,4 @@ export {
   type Redact,
   type RedactContext,
 } from './http/dashboard.js';
+export { type NodeHandler, toNodeHandler } from './http/node-handler.js';

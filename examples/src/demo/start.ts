@@ -1,4 +1,5 @@
 // `npm start`: a small shop dispatches commands, and `keelq monitor --ui` works them off.
+import { createServer } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { createCommandBus } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
@@ -12,6 +13,14 @@ async function startPrivateRedis(): Promise<string> {
   console.error(`Started a private Redis, which ends with this demo. To look at it from another terminal:
   node apps/monitor/bin/keelq.js status --url ${redis.url} --prefix ${config.prefix}\n`);
   return redis.url;
+}
+
+/** The usual port if it is free, so that an open tab finds the demo again after a restart. */
+function choosePort(): Promise<string> {
+  return new Promise((resolve) => {
+    const probe = createServer().on('error', () => resolve('0'));
+    probe.listen(7420, '127.0.0.1', () => probe.close(() => resolve('7420')));
+  });
 }
 
 /** Runs the real command line in this process, which it ends when it is done. */
@@ -34,4 +43,13 @@ try {
 }
 
 const configFile = fileURLToPath(new URL('keelq.config.js', import.meta.url));
-await keelq('monitor', '--config', configFile, '--no-migrate', '--ui', '--port', '0', ...process.argv.slice(2));
+await keelq(
+  'monitor',
+  '--config',
+  configFile,
+  '--no-migrate',
+  '--ui',
+  '--port',
+  await choosePort(),
+  ...process.argv.slice(2),
+);

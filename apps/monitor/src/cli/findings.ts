@@ -1,7 +1,7 @@
-import { withoutPasswords } from '../operations/shown-text.js';
-import type { DatabaseReport } from '../operations/databases.js';
 import type { Leftovers } from '@keelq/migrator';
 import type { ServerDescription } from '@keelq/redis-repo';
+import type { DatabaseReport } from '../operations/database-report.js';
+import { withoutPasswords } from '../operations/shown-text.js';
 import { formatMs, plural } from './terminal/text.js';
 
 const OLDEST_VERSION = '6.2';
@@ -106,7 +106,12 @@ export function judgeDatabase(report: DatabaseReport): Finding {
   const detail = withoutPasswords(describeDatabase(report)).replace(/\s*\n\s*/g, ' ');
   if (error !== undefined) return { check, status: 'fail', detail, fix: 'Make that database reachable from here' };
   if (count > 0 && (check !== 'outbox' || oldestMs > UNRELAYED_MS))
-    return { check, status: 'warn', detail, fix: 'Run a producer or "keelq monitor" with this database, which moves them while Redis is up' };
+    return {
+      check,
+      status: 'warn',
+      detail,
+      fix: 'Run a producer or "keelq monitor" with this database, which moves them while Redis is up',
+    };
   if (setAside > 0) return { check, status: 'warn', detail, fix: 'Mend or delete those rows in the database' };
   return { check, status: 'ok', detail };
 }

@@ -18,5 +18,6 @@ export async function warnOfMisspeltName(
     if (searched >= MOST_SEARCHED) break;
   }
   const [closest] = names.sort((a, b) => a.length - b.length);
-  if (closest && !names.includes(typed)) printWarning(`Nothing matches the name "${typed}". Did you mean "${closest}"?`);
+  if (closest && !names.includes(typed))
+    printWarning(`Nothing matches the name "${typed}". Did you mean "${closest}"?`);
 }

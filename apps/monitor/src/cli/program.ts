@@ -1,6 +1,6 @@
 import type { OperatorAction } from '@keelq/core';
-import { SOURCES } from '../operations/actions.js';
 import { Command } from 'commander';
+import { SOURCES } from '../operations/actions.js';
 import { duration, oneOf, orNone, rate, wholeNumber, word, words } from './flags.js';
 import { printProblem } from './terminal/output.js';
 
@@ -96,7 +96,11 @@ function addWorkVerbs(program: Command): void {
     .option('--priority <number>', 'higher runs first (default: 0)', wholeNumber(-(2 ** 21), 2 ** 21))
     .option('--ordering-key <key>', 'commands with the same key run one at a time, in order')
     .option('-t, --tenant <tenant>', 'tenants are served in turn', word)
-    .option('--max-attempts <number>', "runs before it fails for good (default: the definition's)", wholeNumber(1, 1e9));
+    .option(
+      '--max-attempts <number>',
+      "runs before it fails for good (default: the definition's)",
+      wholeNumber(1, 1e9),
+    );
 }
 
 function addLookVerbs(program: Command): void {
@@ -129,11 +133,25 @@ function addLookVerbs(program: Command): void {
     const verb = usage.split(' ')[0] as keyof typeof import('./verbs/reports.js');
     return add(program, usage, summary, examples, async () => (await import('./verbs/reports.js'))[verb]);
   };
-  addReport('search', 'find an id, or the names that hold some text', ['search email']).argument('<text>', 'an id, or part of a name', word);
+  addReport('search', 'find an id, or the names that hold some text', ['search email']).argument(
+    '<text>',
+    'an id, or part of a name',
+    word,
+  );
   addReport('failures', 'failed commands, grouped by error', ['failures --queue mail']);
   addReport('names', "each name's rate, failures and durations", ['names']);
-  addReport('tenants', 'the busiest tenants, or one', ['tenants', 'tenants acme']).argument('[tenant]', 'default: the busiest', word);
-  add(program, 'tail', "follow every worker's outcomes", ['tail', 'tail --type failed --queue mail'], async () => (await import('./verbs/tail.js')).tail)
+  addReport('tenants', 'the busiest tenants, or one', ['tenants', 'tenants acme']).argument(
+    '[tenant]',
+    'default: the busiest',
+    word,
+  );
+  add(
+    program,
+    'tail',
+    "follow every worker's outcomes",
+    ['tail', 'tail --type failed --queue mail'],
+    async () => (await import('./verbs/tail.js')).tail,
+  )
     .option('-n, --name <name>', 'only commands with this name', word)
     .option('--type <type>', `one of ${EVENT_TYPES.join(', ')} (default: all)`, oneOf(EVENT_TYPES));
   const examples = ['ui', 'ui --port 8080 --read-only'];
@@ -145,11 +163,17 @@ function addLookVerbs(program: Command): void {
 function addChangeVerbs(program: Command): void {
   const addAction = (verb: OperatorAction, summary: string): void => {
     const examples = [`${verb} order-1042`, `${verb} --name send-email`, `${verb} --all --queue mail`];
-    const command = add(program, `${verb} [ids...]`, summary, examples, async () => (await import('./verbs/actions.js')).verbFor(verb));
+    const command = add(program, `${verb} [ids...]`, summary, examples, async () =>
+      (await import('./verbs/actions.js')).verbFor(verb),
+    );
     const states = SOURCES[verb];
     addFilterFlags(command).option('--all', `every ${states[0]} command`).option('-y, --yes', 'never ask first');
     if (verb === 'delete' || verb === 'cancel')
-      command.option('-s, --state <state>', `one of ${states.join(', ')} (default: ${states[0]}; with ids, any)`, oneOf(states));
+      command.option(
+        '-s, --state <state>',
+        `one of ${states.join(', ')} (default: ${states[0]}; with ids, any)`,
+        oneOf(states),
+      );
   };
   addAction('retry', 'run failed commands again, with fresh attempts');
   addAction('run-now', 'make delayed commands ready');
@@ -172,7 +196,12 @@ function addRuleVerbs(program: Command): void {
     program,
     'limits',
     "show or change a queue's or a tenant's limits",
-    ['limits', 'limits --queue api --rate 100/1m', 'limits --queue api --tenant acme --concurrency 5', 'limits --queue api --reset'],
+    [
+      'limits',
+      'limits --queue api --rate 100/1m',
+      'limits --queue api --tenant acme --concurrency 5',
+      'limits --queue api --reset',
+    ],
     async () => (await import('./verbs/limits.js')).limits,
   )
     .option('-t, --tenant <tenant>', "this tenant's own limits", word)

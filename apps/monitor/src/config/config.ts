@@ -17,7 +17,15 @@ export const BUS_KEYS = [
 export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules'] as const;
 export const REPOSITORY_KEYS = ['url', 'client', 'prefix', 'allowEviction', 'waitForReplicas', 'onCorrupt'] as const;
 export const MIGRATION_KEYS = ['decode', 'rename'] as const;
-export const CONFIG_KEYS = [...BUS_KEYS, ...WORKER_KEYS, ...REPOSITORY_KEYS, ...MIGRATION_KEYS, 'outbox', 'graceMs', 'redact'];
+export const CONFIG_KEYS = [
+  ...BUS_KEYS,
+  ...WORKER_KEYS,
+  ...REPOSITORY_KEYS,
+  ...MIGRATION_KEYS,
+  'outbox',
+  'graceMs',
+  'redact',
+];
 
 /** What `keelq.config.ts` exports by default. */
 export interface KeelqConfig

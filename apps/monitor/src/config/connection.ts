@@ -1,4 +1,3 @@
-import { type Databases, watchDatabases } from '../operations/databases.js';
 import type { Inspector } from '@keelq/core';
 import { checkQueue } from '@keelq/core/storage';
 import {
@@ -9,6 +8,7 @@ import {
 } from '@keelq/redis-repo';
 import type { CommonFlags } from '../cli/flags.js';
 import { printWarning } from '../cli/terminal/output.js';
+import { type Databases, watchDatabases } from '../operations/databases.js';
 import { type KeelqConfig, pick, queuesOf, REPOSITORY_KEYS } from './config.js';
 import { loadConfig } from './config-file.js';
 

@@ -2,8 +2,8 @@ import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 import { type Authorize, refusal } from './access.js';
 import { createApi } from './api.js';
-import type { Subject, ViewOptions } from './reads.js';
 import { servePage } from './page.js';
+import type { Subject, ViewOptions } from './reads.js';
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];

@@ -1,5 +1,5 @@
-import type { StepReport } from '../operations/steps.js';
 import type { CommandDetail } from '@keelq/core';
+import type { StepReport } from '../operations/steps.js';
 import { note, preview } from './preview.js';
 import type { CommandReply, Preview } from './wire.js';
 
@@ -28,7 +28,11 @@ export async function describeCommand(
   const allowed = async (value: unknown, part: RedactContext['part'], step?: string): Promise<unknown> =>
     redact ? redact(value, { id, name, queue, part, ...(step !== undefined && { step }) }) : value;
   const show = async (value: unknown, part: RedactContext['part'], step?: string): Promise<Preview | undefined> =>
-    value === undefined ? undefined : allowed(value, part, step).then(preview).catch(() => note(HIDDEN));
+    value === undefined
+      ? undefined
+      : allowed(value, part, step)
+          .then(preview)
+          .catch(() => note(HIDDEN));
   const showLine = (message: string): Promise<string> =>
     allowed(message, 'log').then(
       // A hook that is written for objects, such as `{ ...value, password: 'hidden' }`, would spell the line out.
@@ -47,6 +51,8 @@ export async function describeCommand(
     ...summary,
     parts,
     logs: await Promise.all(logs.map(async (line) => ({ ...line, message: await showLine(line.message) }))),
-    steps: await Promise.all(steps.map(async (step) => ({ ...step, value: await show(step.value, 'step', step.name) }))),
+    steps: await Promise.all(
+      steps.map(async (step) => ({ ...step, value: await show(step.value, 'step', step.name) })),
+    ),
   };
 }

@@ -1,10 +1,10 @@
-import type { Subject } from './reads.js';
-import type { DatabaseReport } from '../operations/databases.js';
 import { type BusEvent, COMMAND_STATES, type Handler, type QueueStatus } from '@keelq/core';
 import { AggregatorRegistry, prometheusContentType } from 'prom-client';
+import type { DatabaseReport } from '../operations/database-report.js';
+import { shared, within } from '../operations/deadline.js';
 import { statusesOf } from '../operations/statuses.js';
 import { BUCKETS_MS, type CountersSnapshot, Ledger, OTHER, type Series } from './counters.js';
-import { shared, within } from '../operations/deadline.js';
+import type { Subject } from './reads.js';
 
 const MAX_QUEUES = 100;
 const SCRAPE_MS = 2000;
@@ -34,7 +34,10 @@ interface Family {
   readonly values: readonly Sample[];
 }
 
-export function createMetrics({ repository: { inspector }, databases }: Subject, handlers: readonly Handler[] = []): Metrics {
+export function createMetrics(
+  { repository: { inspector }, databases }: Subject,
+  handlers: readonly Handler[] = [],
+): Metrics {
   const ledger = new Ledger();
   for (const { policy } of handlers) ledger.declare(policy.queue, policy.name);
   const read = shared(() => statusesOf(inspector));
@@ -43,9 +46,14 @@ export function createMetrics({ repository: { inspector }, databases }: Subject,
     observe: (event) => ledger.observe(event),
     merge: (snapshot) => ledger.merge(snapshot),
     async scrape() {
-      const [statuses, backlogs] = await Promise.all([within(SCRAPE_MS, read()).catch(() => undefined), databases.read()]);
+      const [statuses, backlogs] = await Promise.all([
+        within(SCRAPE_MS, read()).catch(() => undefined),
+        databases.read(),
+      ]);
       const up = family('gauge', 'keelq_up', 'Whether Redis answered', [{ labels: {}, value: statuses ? 1 : 0 }]);
-      return AggregatorRegistry.aggregate([[up, ...queueGauges(statuses ?? []), ...databaseGauges(backlogs), ...workerCounters(ledger)]]).metrics();
+      return AggregatorRegistry.aggregate([
+        [up, ...queueGauges(statuses ?? []), ...databaseGauges(backlogs), ...workerCounters(ledger)],
+      ]).metrics();
     },
   };
 }
@@ -75,8 +83,18 @@ function queueGauges(all: readonly QueueStatus[]): Family[] {
 
 /** A database that does not answer has only its `up`. */
 function databaseGauges(reports: readonly DatabaseReport[]): Family[] {
-  const gauge = (name: string, help: string, of: readonly DatabaseReport[], measure: (one: DatabaseReport) => number): Family =>
-    family('gauge', name, help, of.map((one) => ({ labels: { database: one.database }, value: measure(one) })));
+  const gauge = (
+    name: string,
+    help: string,
+    of: readonly DatabaseReport[],
+    measure: (one: DatabaseReport) => number,
+  ): Family =>
+    family(
+      'gauge',
+      name,
+      help,
+      of.map((one) => ({ labels: { database: one.database }, value: measure(one) })),
+    );
   const read = reports.filter(({ error }) => error === undefined);
   return [
     gauge('keelq_database_up', 'Whether the database answered', reports, ({ error }) => Number(error === undefined)),

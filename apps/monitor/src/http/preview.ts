@@ -1,5 +1,5 @@
-import { shorten } from '../operations/shown-text.js';
 import { inspect, types } from 'node:util';
+import { shorten } from '../operations/shown-text.js';
 import type { Preview, PreviewEntry } from './wire.js';
 
 const MAX = { values: 2000, characters: 100_000, string: 10_000, entries: 200, bytes: 512, depth: 100 };

@@ -3,16 +3,16 @@ import { checkId, checkQueue, DEFAULT_QUEUE } from '@keelq/core/storage';
 import { type Context, Hono } from 'hono';
 import { countGroup } from '../operations/actions.js';
 import { readTenants } from '../operations/controls.js';
+import type { Databases } from '../operations/databases.js';
+import { shared, within } from '../operations/deadline.js';
 import { followEvents } from '../operations/events.js';
 import { findEverywhere } from '../operations/lookup.js';
 import { readNames, searchNames } from '../operations/names.js';
 import { readActivity, readFailures } from '../operations/overview.js';
-import type { Databases } from '../operations/databases.js';
 import { listSchedules } from '../operations/schedules.js';
 import { statusesOf } from '../operations/statuses.js';
 import { readSteps } from '../operations/steps.js';
 import { refusal } from './access.js';
-import { shared, within } from '../operations/deadline.js';
 import { describeCommand, type Redact } from './detail.js';
 import { sendJson, sendSteps } from './replies.js';
 import { checkFilter, checkGroup, checkOneOf } from './requests.js';
@@ -41,26 +41,48 @@ export function createReads({ repository, databases }: Subject, { readOnly = fal
     c.req.query('queue') === undefined ? inspector.queues() : [queueOf(c)];
   /** A route that reads the chosen queue, or all of them. */
   const view = (read: (queues: string[], c: Context) => Promise<unknown>) => async (c: Context) =>
-    sendJson(c, await within(READ_MS, scopeOf(c).then((queues) => read(queues, c))));
+    sendJson(
+      c,
+      await within(
+        READ_MS,
+        scopeOf(c).then((queues) => read(queues, c)),
+      ),
+    );
 
   const activity = async (queues: string[]): Promise<unknown> => {
     const read = await readActivity(inspector, queues);
     return { ...read, latestFailures: read.latestFailures.map(withoutStack) };
   };
   return new Hono()
-    .get('/queues', async (c) => sendJson(c, { readOnly, queues: await within(READ_MS, statuses()) } satisfies QueuesReply))
+    .get('/queues', async (c) =>
+      sendJson(c, { readOnly, queues: await within(READ_MS, statuses()) } satisfies QueuesReply),
+    )
     .get('/databases', async (c) => sendJson(c, { databases: await databases.read() }))
     .get('/activity', view(activity))
-    .get('/failures', view((queues) => readFailures(inspector, queues)))
-    .get('/names', view(async (queues) => ({ names: await readNames(inspector, queues) })))
-    .get('/tenants', view((queues, c) => readTenants(inspector, queues, optionalId(c, 'tenant'))))
+    .get(
+      '/failures',
+      view((queues) => readFailures(inspector, queues)),
+    )
+    .get(
+      '/names',
+      view(async (queues) => ({ names: await readNames(inspector, queues) })),
+    )
+    .get(
+      '/tenants',
+      view((queues, c) => readTenants(inspector, queues, optionalId(c, 'tenant'))),
+    )
     .get('/schedules', async (c) => {
- const { queue, name, cursor } = c.req.query();
- return sendJson(c, await within(READ_MS, listSchedules(repository, { queue, name, cursor })));
- })
+      const { queue, name, cursor } = c.req.query();
+      return sendJson(c, await within(READ_MS, listSchedules(repository, { queue, name, cursor })));
+    })
     .get('/commands', async (c) => {
       const { state, cursor, ...filter } = c.req.query();
-      const query = { ...checkFilter(filter), queue: queueOf(c), state: checkOneOf('state', state, COMMAND_STATES), cursor };
+      const query = {
+        ...checkFilter(filter),
+        queue: queueOf(c),
+        state: checkOneOf('state', state, COMMAND_STATES),
+        cursor,
+      };
       const page = await within(READ_MS, inspector.list(query));
       return sendJson(c, { ...page, commands: page.commands.map(withoutStack) });
     })
@@ -78,15 +100,30 @@ export function createReads({ repository, databases }: Subject, { readOnly = fal
     })
     .get('/search/names', (c) => {
       const text = checkId('q', c.req.query('q')?.trim());
-      return sendSteps(c, { matches: [], cut: false, searched: 0, total: 0 }, () => searchNames(inspector, text), (line) => line);
+      return sendSteps(
+        c,
+        { matches: [], cut: false, searched: 0, total: 0 },
+        () => searchNames(inspector, text),
+        (line) => line,
+      );
     })
     .get('/count', (c) => {
       const group = checkGroup(c.req.query());
-      return sendSteps(c, { count: 0 }, () => countGroup(inspector, group), (count) => ({ count }));
+      return sendSteps(
+        c,
+        { count: 0 },
+        () => countGroup(inspector, group),
+        (count) => ({ count }),
+      );
     })
     .get('/events', async (c) => {
       const queues = await within(READ_MS, scopeOf(c));
-      return sendSteps(c, { events: [], missed: 0 }, (gone) => followEvents(repository, queues, gone), (line): EventsLine => line);
+      return sendSteps(
+        c,
+        { events: [], missed: 0 },
+        (gone) => followEvents(repository, queues, gone),
+        (line): EventsLine => line,
+      );
     });
 }
 

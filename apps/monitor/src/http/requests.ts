@@ -34,7 +34,10 @@ export function checkFilter({ name, group, tenant }: Fields): CommandFilter {
 /** `setting` is the one other field that the request has. */
 export function checkTarget(body: Fields, setting: string): Target {
   checkKnown('The request', body, ['queue', 'tenant', setting]);
-  return { queue: checkQueue(body.queue), tenant: body.tenant === undefined ? undefined : checkId('tenant', body.tenant) };
+  return {
+    queue: checkQueue(body.queue),
+    tenant: body.tenant === undefined ? undefined : checkId('tenant', body.tenant),
+  };
 }
 
 export function checkOneOf<T extends string>(option: string, value: unknown, allowed: readonly T[]): T {

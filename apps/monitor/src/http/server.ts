@@ -5,11 +5,11 @@ import { getRequestListener } from '@hono/node-server';
 import type { WorkerHealth } from '@keelq/core';
 import { messageOf, misuse } from '@keelq/core/storage';
 import { type Handler, Hono } from 'hono';
-import { chooseToken, isLoopback, refusal, requireToken } from './access.js';
-import type { Subject, ViewOptions } from './reads.js';
-import { createApp } from './app.js';
 import { shared, within } from '../operations/deadline.js';
+import { chooseToken, isLoopback, refusal, requireToken } from './access.js';
+import { createApp } from './app.js';
 import type { Metrics } from './metrics.js';
+import type { Subject, ViewOptions } from './reads.js';
 
 const HEALTH_MS = 900;
 

@@ -5,9 +5,9 @@ import type { StepReport } from '../operations/steps.js';
 
 export type { ActionRequest, Group } from '../operations/actions.js';
 export type { LimitsReport, Target, Tenants as TenantsReply } from '../operations/controls.js';
+export type { DatabaseReport } from '../operations/database-report.js';
 export type { NameMatch, NameReport, NameSearch } from '../operations/names.js';
 export type { Activity as ActivityReply, Failures as FailuresReply } from '../operations/overview.js';
-export type { DatabaseReport } from '../operations/databases.js';
 export type { ListedSchedule, ScheduleAction, ScheduleOutcome, SchedulePage } from '../operations/schedules.js';
 
 /** A value cut down to a size that a page can show. */

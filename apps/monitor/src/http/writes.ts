@@ -4,9 +4,9 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { runAction } from '../operations/actions.js';
 import { checkKnownQueues, setLimits, setPaused, type Target } from '../operations/controls.js';
+import { within } from '../operations/deadline.js';
 import { changeSchedule, SCHEDULE_ACTIONS } from '../operations/schedules.js';
 import { isSameOrigin, refusal } from './access.js';
-import { within } from '../operations/deadline.js';
 import { sendSteps } from './replies.js';
 import { checkAction, checkOneOf, checkTarget } from './requests.js';
 
@@ -51,7 +51,12 @@ export function createWrites(repository: QueueRepository, readOnly: boolean | un
     })
     .post('/actions', async (c) => {
       const request = checkAction(await bodyOf(c));
-      return sendSteps(c, { changed: 0 }, () => runAction(inspector, request), (changed) => ({ changed }));
+      return sendSteps(
+        c,
+        { changed: 0 },
+        () => runAction(inspector, request),
+        (changed) => ({ changed }),
+      );
     });
 }
 

@@ -59,7 +59,9 @@ export async function readTenants(inspector: Inspector, queues: readonly string[
   };
   const read = await Promise.all(queues.map(readOne));
   return {
-    tenants: read.flatMap(({ tenants }) => tenants).sort((a, b) => b.ready - a.ready || a.tenant.localeCompare(b.tenant)),
+    tenants: read
+      .flatMap(({ tenants }) => tenants)
+      .sort((a, b) => b.ready - a.ready || a.tenant.localeCompare(b.tenant)),
     total: read.reduce((sum, { total }) => sum + total, 0),
   };
 }

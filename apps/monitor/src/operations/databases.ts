@@ -1,24 +1,23 @@
 // The commands that wait in a fallback or an outbox database, and are not yet in a queue.
+
 import type { BusOptions, CommandRepository } from '@keelq/core';
-import { type Backlog, isOutbox, messageOf, parkedSourceOf } from '@keelq/core/storage';
+import { isOutbox, messageOf, parkedSourceOf } from '@keelq/core/storage';
+import type { DatabaseReport } from './database-report.js';
 import { shared, within } from './deadline.js';
 
 /** As long as a scrape gives Redis. */
 const READ_MS = 2000;
-
-/** It has the counts or the error. */
-export interface DatabaseReport extends Partial<Backlog> {
-  /** `outbox` or `fallback`, and then `fallback 2` and so on. */
-  readonly database: string;
-  readonly error?: string;
-}
 
 export interface Databases {
   /** Never rejects: one database that is down must hide neither Redis nor the others. */
   read(): Promise<DatabaseReport[]>;
 }
 
-export function watchDatabases({ fallback, outbox, handlers = [] }: Pick<BusOptions, 'fallback' | 'outbox' | 'handlers'>): Databases {
+export function watchDatabases({
+  fallback,
+  outbox,
+  handlers = [],
+}: Pick<BusOptions, 'fallback' | 'outbox' | 'handlers'>): Databases {
   const targets = [fallback, ...handlers.map(({ policy }) => policy.fallback)].flat();
   const fallbacks = [...new Set<CommandRepository>(targets.filter((target) => typeof target === 'object'))];
   const sources = fallbacks.map((database, index) => ({

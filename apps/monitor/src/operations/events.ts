@@ -1,5 +1,5 @@
-import type { EventFeed } from '@keelq/core/storage';
 import type { QueueEvent, QueueRepository } from '@keelq/core';
+import type { EventFeed } from '@keelq/core/storage';
 
 export interface EventBatch {
   readonly events: readonly QueueEvent[];
@@ -44,7 +44,10 @@ async function* interleave(feeds: readonly EventFeed[]): AsyncGenerator<EventBat
   };
   feeds.forEach(ask);
   for (;;) {
-    if (arrived.length === 0) await new Promise<void>((resolve) => { wake = resolve; });
+    if (arrived.length === 0)
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
     for (const { feed, read } of arrived.splice(0)) {
       const batch = await read;
       if (!batch) return;

@@ -36,5 +36,8 @@ export async function findCommand(
 ): Promise<CommandDetail> {
   const found = await findEverywhere(inspector, queues, id, options);
   if (found.length === 1) return found[0] as CommandDetail;
-  throw new LookupError(found[0]?.id ?? id.trim(), found.map(({ queue }) => queue));
+  throw new LookupError(
+    found[0]?.id ?? id.trim(),
+    found.map(({ queue }) => queue),
+  );
 }

@@ -38,16 +38,25 @@ function schedulesOf(repository: QueueRepository): Schedules {
   return createCommandBus({ repository }).schedules;
 }
 
-async function findNamed(repository: QueueRepository, name: string, only: string | undefined): Promise<ScheduleStatus[]> {
+async function findNamed(
+  repository: QueueRepository,
+  name: string,
+  only: string | undefined,
+): Promise<ScheduleStatus[]> {
   const schedules = schedulesOf(repository);
   const queues = only === undefined ? await repository.inspector.queues() : [only];
   const answers = await Promise.all(queues.map((queue) => schedules.get(checkName('The name', name), { queue })));
   return answers.filter((answer) => answer !== undefined);
 }
 
-export async function listSchedules(repository: QueueRepository, { name, ...query }: ScheduleQuery): Promise<SchedulePage> {
+export async function listSchedules(
+  repository: QueueRepository,
+  { name, ...query }: ScheduleQuery,
+): Promise<SchedulePage> {
   const named = name === undefined ? undefined : await findNamed(repository, name, query.queue);
-  const page = named ? { schedules: named, total: named.length, cursor: undefined } : await schedulesOf(repository).list(query);
+  const page = named
+    ? { schedules: named, total: named.length, cursor: undefined }
+    : await schedulesOf(repository).list(query);
   return { ...page, schedules: page.schedules.map(({ payload: _payload, ...listed }) => listed) };
 }
 
@@ -59,7 +68,8 @@ export async function changeSchedule(
   only: string | undefined,
 ): Promise<ScheduleOutcome> {
   const queues = (await findNamed(repository, name, only)).map(({ queue }) => queue);
-  if (queues.length > 1) throw misuse(`The schedule "${name}" is in several queues (${queues.join(', ')}). Choose one with --queue`);
+  if (queues.length > 1)
+    throw misuse(`The schedule "${name}" is in several queues (${queues.join(', ')}). Choose one with --queue`);
   const [queue] = queues;
   const result = queue !== undefined && (await schedulesOf(repository)[action](name, { queue }));
   if (queue === undefined || !result) throw misuse(`There is no schedule "${name}"`);

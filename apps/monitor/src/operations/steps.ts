@@ -1,4 +1,11 @@
-import { type ChildStatus, type CommandDetail, describeSteps, listChildren, type QueueRepository, type StepStatus } from '@keelq/core';
+import {
+  type ChildStatus,
+  type CommandDetail,
+  describeSteps,
+  listChildren,
+  type QueueRepository,
+  type StepStatus,
+} from '@keelq/core';
 import { decodePayload } from '@keelq/core/storage';
 
 /** A step may have a million children, and a command a thousand steps. */
@@ -9,7 +16,10 @@ export interface StepReport extends StepStatus {
   readonly someChildren: readonly ChildStatus[];
 }
 
-export async function readSteps(repository: QueueRepository, { queue, id, journaled }: CommandDetail): Promise<StepReport[]> {
+export async function readSteps(
+  repository: QueueRepository,
+  { queue, id, journaled }: CommandDetail,
+): Promise<StepReport[]> {
   if (!journaled) return [];
   const steps = await describeSteps(repository, queue, id, { decode: decodePayload });
   const linked = steps.filter(({ children }) => children).slice(-LINKED.steps);

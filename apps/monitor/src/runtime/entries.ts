@@ -52,7 +52,12 @@ export function incidentEntry(incident: Exclude<BusEvent, OutcomeEvent>): LogEnt
         msg: `Replayed ${plural(incident.count, 'parked command')}`,
       };
     case 'relay-failed':
-      return { level: 'error', event, queue: incident.queue, msg: `The outbox will be tried again: ${reasonOf(incident)}` };
+      return {
+        level: 'error',
+        event,
+        queue: incident.queue,
+        msg: `The outbox will be tried again: ${reasonOf(incident)}`,
+      };
     case 'schedule-failed':
       return { level: 'error', event, msg: `Schedule "${incident.schedule}" will try again: ${reasonOf(incident)}` };
     default:

@@ -2,9 +2,9 @@ import { messageOf } from '@keelq/core/storage';
 import { keepMigrating, type MigrationReport } from '@keelq/migrator';
 import type { CommonFlags } from '../cli/flags.js';
 import { plural } from '../cli/terminal/text.js';
-import { withoutPasswords } from '../operations/shown-text.js';
 import { type KeelqConfig, MIGRATION_KEYS, pick } from '../config/config.js';
 import { serverOptions } from '../config/connection.js';
+import { withoutPasswords } from '../operations/shown-text.js';
 import type { Log } from './log.js';
 
 /** Takes over commands in the old layout while the workers work. Never rejects. */

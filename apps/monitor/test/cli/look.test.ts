@@ -21,7 +21,7 @@ test('status and schedules show queues, workers, rates and names with no handler
   expect(queues[0].rates.succeeded).toBeGreaterThanOrEqual(1 / 70);
   expect(queues[0].rates.succeeded).toBeLessThanOrEqual(1 / 60);
   const { stdout } = await scene.run(['status']);
-  expect(stdout).toMatch(/^mail +1 +0 +0 +0 +1 /m);
+  expect(stdout).toMatch(/^mail +1 +0 +0 +0 +0 +1 +0 /m);
   expect(stdout).toContain('Queue "default" has commands with no handler: stranger');
   expect(stdout).toContain('Queue "mail" has 1 ready command and no worker');
   const nextYear = new Date().getUTCFullYear() + 1;

@@ -5,22 +5,29 @@ import { judge } from '../../ui/src/verdict.js';
 const queue = ({ ready = 0, ...rest } = {}) => ({
   queue: 'mail',
   paused: false,
-  workers: [{}],
+  stalled: 0,
+  workers: [{ concurrency: 1 }],
   unhandled: [],
   counts: { ready },
   ...rest,
 });
+const minute = (name, succeeded, failed) => ({ queue: name, succeeded, retried: 0, failed });
 
 test.each([
-  ['Keeping up', [queue({ ready: 9000, oldestReadyMs: 59_000 })], { attempts: 100, errors: 9 }],
-  ['Running behind', [queue(), queue({ ready: 1, oldestReadyMs: 61_000 })], undefined],
-  ['Stalled', [queue({ ready: 1, oldestReadyMs: 1e6 }), queue({ ready: 1, workers: [] })], undefined],
-  ['Commands are failing', [queue()], { attempts: 100, errors: 10 }],
-  ['A handler is missing', [queue({ unhandled: ['new'] })], undefined],
-  ['Paused', [queue({ ready: 1, oldestReadyMs: 1e6, paused: true, workers: [] })], undefined],
-  ['Idle', [queue({ workers: [] })], undefined],
-])('the verdict is "%s"', (title, queues, minute) => {
-  expect(judge(queues, minute).title).toBe(title);
+  ['Keeping up', [queue({ ready: 9000, oldestReadyMs: 59_000 })], [minute('mail', 91, 9)]],
+  ['Keeping up', [queue({ workers: [] }), queue()], []],
+  ['Running behind', [queue(), queue({ ready: 1, oldestReadyMs: 61_000 })], []],
+  ['Stalled', [queue({ ready: 1, oldestReadyMs: 1e6 }), queue({ ready: 1, workers: [] })], []],
+  ['Stalled', [queue({ stalled: 5, workers: [] })], []],
+  ['Stalled', [queue({ ready: 1, workers: [{ concurrency: 0 }] })], []],
+  ['Commands are failing', [queue()], [minute('mail', 90, 10)]],
+  ['Commands are failing', [queue({ queue: 'busy' }), queue()], [minute('busy', 2000, 0), minute('mail', 0, 40)]],
+  ['A handler is missing', [queue({ unhandled: ['new'] })], []],
+  ['Paused', [queue({ ready: 1, oldestReadyMs: 1e6, paused: true, workers: [] })], []],
+  ['Paused', [queue({ ready: 1, oldestReadyMs: 1e6, now: 0, pausedUntil: 5000 })], []],
+  ['Idle', [queue({ workers: [] })], []],
+])('the verdict is "%s"', (title, queues, minutes) => {
+  expect(judge(queues, minutes).title).toBe(title);
 });
 
 test.each([0, 2000, 5000, 9000])('a steady load draws a level line %i ms into a step', (intoMs) => {

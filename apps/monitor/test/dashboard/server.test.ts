@@ -76,7 +76,7 @@ describe('access', () => {
 describe('the API', () => {
   test('acts on a group in bounded steps, and leaves the others', async () => {
     const { api, fail, counts } = await startSite(redis);
-    await fail([...Array.from({ length: 1200 }, (_, n) => `Status ${n}`), 'Other']);
+    await fail([...Array.from({ length: 1200 }, (_, n) => `Order ${n}`), 'Other']);
     const [{ count, ...group }] = (await json(api('failures'))).groups;
     const progress = await steps(api('actions', { action: 'retry', from: 'failed', ...group }));
     expect([count, progress.at(-1)]).toEqual([1200, { changed: 1200, done: true }]);
@@ -123,6 +123,13 @@ describe('the API', () => {
       ['actions', '{"action', 'JSON'],
       ['paused', { queue: 'default', paused: 'no' }, 'paused'],
       ['paused', { queue: 'defualt', paused: true }, 'defualt'],
+      ['actions', { ...all, atMost: -1 }, 'atMost'],
+      ['actions', { action: 'delete', queue: 'default', ids: ['a'], state: 'done' }, 'state'],
+      ['count?queue=default&from=ready&nmae=a', undefined, 'nmae'],
+      ['limits', { queue: 'default', limits: { concurency: 1 } }, 'concurency'],
+      ['limits', { queue: 'default', tenant: 'a', limits: { perTenant: {} } }, 'perTenant'],
+      ['limits', { queue: 'default' }, 'limits'],
+      ['schedules', { action: 'pause', queue: 'default', name: 'absent' }, 'absent'],
       ['commands?state=done', undefined, 'state'],
       ['commands?state=ready&cursor=x', undefined, 'cursor'],
       ['activity?queue={a}', undefined, 'queue'],
@@ -131,6 +138,16 @@ describe('the API', () => {
       expect([response.status, (await response.json()).error]).toEqual([400, expect.stringContaining(named)]);
     }
     expect((await counts()).ready).toBe(1);
+  });
+
+  test("a URL's password is masked wherever an error or a value has it", async () => {
+    const { api, fail } = await startSite(redis);
+    await fail(['Cannot reach postgres://app:hunter2@db/shop']);
+    const [{ id }] = (await json(api('commands?state=failed'))).commands;
+    for (const path of ['commands?state=failed', `command?id=${id}`, 'activity', 'failures'])
+      expect(await (await api(path)).text()).toSatisfy(
+        (text) => text.includes('postgres://') && !text.includes('hunter2'),
+      );
   });
 
   test('a 16 MiB payload makes a small reply', async () => {

@@ -5,6 +5,7 @@ import { until } from '@keelq/testkit';
 import { onTestFinished } from 'vitest';
 import { createMetrics } from '../../dist/http/metrics.js';
 import { startServer } from '../../dist/http/server.js';
+import { watchDatabases } from '../../dist/operations/databases.js';
 
 export const TOKEN = 'a token/with+signs';
 export const Mail = defineCommand('send-email', { maxAttempts: 1 });
@@ -19,14 +20,15 @@ async function obey(payload, { progress, signal }) {
 }
 
 /** A server over keys of its own, closed when the test ends. */
-export async function startSite(redis, options = {}) {
+export async function startSite(redis, { handlers: more = [], fallback, ...options } = {}) {
   const prefix = randomUUID();
   const repository = createRedisRepository({ url: redis.url, prefix, onCorrupt() {} });
   const { inspector } = repository;
-  const metrics = createMetrics(inspector);
-  const handlers = [handle(Mail, obey), handle(Report, obey)];
+  const subject = { repository, databases: watchDatabases({ fallback }) };
+  const metrics = createMetrics(subject);
+  const handlers = [handle(Mail, obey), handle(Report, obey), ...more];
   const bus = createCommandBus({ repository, handlers, onEvent: metrics.observe, fallback: false });
-  const server = await startServer({ inspector, metrics, port: 0, dashboard: { token: TOKEN }, ...options });
+  const server = await startServer({ ...subject, metrics, port: 0, dashboard: { token: TOKEN }, ...options });
   const workers = [];
   onTestFinished(async () => {
     await Promise.all([server.close(), ...workers.map((worker) => worker.stop({ graceMs: 0 }))]);

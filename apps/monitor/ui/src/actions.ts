@@ -23,7 +23,12 @@ export interface Wording {
 
 export const ACTIONS: Record<OperatorAction, Wording & { readonly past: string }> = {
   retry: { verb: 'Retry', past: 'Retried', Icon: RotateCw, effect: 'They become ready, with their attempts reset.' },
-  'run-now': { verb: 'Run now', past: 'Brought forward', Icon: Zap, effect: 'They become ready at once, in due order.' },
+  'run-now': {
+    verb: 'Run now',
+    past: 'Brought forward',
+    Icon: Zap,
+    effect: 'They become ready at once, in due order.',
+  },
   cancel: {
     verb: 'Cancel',
     past: 'Cancelled',
@@ -53,7 +58,11 @@ function split(request: ActionRequest): ActionRequest[] {
 }
 
 /** Aborting stops the server after the step it is in. */
-export async function perform(request: ActionRequest, signal: AbortSignal, onStep: (tally: string) => void): Promise<Outcome> {
+export async function perform(
+  request: ActionRequest,
+  signal: AbortSignal,
+  onStep: (tally: string) => void,
+): Promise<Outcome> {
   const asked = 'ids' in request ? request.ids.length : request.atMost;
   let changed = 0;
   const tally = (): string => `${ACTIONS[request.action].past} ${plural(changed, 'command')}`;
@@ -72,5 +81,8 @@ export async function perform(request: ActionRequest, signal: AbortSignal, onSte
   }
   if (changed === 0) return { tone: 'bad', text: 'Nothing changed: this applies to none of them now' };
   const left = (asked ?? changed) - changed;
-  return { tone: 'good', text: left > 0 ? `${tally()}, and left ${whole(left)} that this no longer applies to` : tally() };
+  return {
+    tone: 'good',
+    text: left > 0 ? `${tally()}, and left ${whole(left)} that this no longer applies to` : tally(),
+  };
 }

@@ -22,7 +22,10 @@ export class ApiError extends Error {
 }
 
 export function signedOut(): ApiError {
-  return new ApiError({ error: 'Signed out' }, new Response(null, { status: 401, headers: { 'WWW-Authenticate': 'Bearer' } }));
+  return new ApiError(
+    { error: 'Signed out' },
+    new Response(null, { status: 401, headers: { 'WWW-Authenticate': 'Bearer' } }),
+  );
 }
 
 export function savedToken(): string | null {
@@ -48,7 +51,8 @@ async function send(path: string, signal: AbortSignal, body?: object): Promise<R
     throw new ApiError({ error: "The dashboard's server did not answer" });
   });
   // A user's app answers an expired session with a redirect to its login page, often on another origin.
-  if (response.type === 'opaqueredirect') throw new ApiError({ error: 'Not authorized' }, new Response(null, { status: 401 }));
+  if (response.type === 'opaqueredirect')
+    throw new ApiError({ error: 'Not authorized' }, new Response(null, { status: 401 }));
   if (response.ok) return response;
   const reply: Partial<ErrorReply> | null = await response.json().catch(() => null);
   throw new ApiError(
@@ -66,7 +70,12 @@ export async function post<Reply>(path: string, body: object): Promise<Reply> {
 }
 
 /** Reads a reply that has a line for each of the server's steps. Aborting stops the server after the step it is in. */
-export async function readSteps<Line>(path: string, signal: AbortSignal, onLine: (line: Line) => void, body?: object): Promise<void> {
+export async function readSteps<Line>(
+  path: string,
+  signal: AbortSignal,
+  onLine: (line: Line) => void,
+  body?: object,
+): Promise<void> {
   const reader = (await send(path, signal, body)).body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = '';
   for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {

@@ -50,7 +50,12 @@ export function App(): JSX.Element {
         <div class="shell">
           <Sidebar pages={PAGES} current={page} route={route} monitor={monitor} />
           <main>
-            <Header page={page} route={route} monitor={monitor} trouble={error ? 'Offline' : trouble && 'Out of date'} />
+            <Header
+              page={page}
+              route={route}
+              monitor={monitor}
+              trouble={error ? 'Offline' : trouble && 'Out of date'}
+            />
             {trouble && <Outage title={heading} {...trouble} alone={!monitor} />}
             {!monitor && !trouble && <Loading overview={page === PAGES[0]} />}
             <div class={trouble ? 'page stale' : 'page'}>{monitor && <page.View />}</div>

@@ -38,7 +38,9 @@ export function clock(at: number): string {
 
 /** Empty when there are none. */
 export function describeLimits({ concurrency, rate }: Limits = {}): string {
-  return [concurrency && `${whole(concurrency)} at once`, rate && `${whole(rate.max)} per ${duration(rate.perMs)}`].filter(Boolean).join(', ');
+  return [concurrency && `${whole(concurrency)} at once`, rate && `${whole(rate.max)} per ${duration(rate.perMs)}`]
+    .filter(Boolean)
+    .join(', ');
 }
 
 function escaped(character: string): string {
@@ -56,7 +58,9 @@ export function visible(text: string): string {
 
 /** For an id or a tenant, where white space may be all that sets it apart from another. */
 export function exact(key: string): string {
-  return visible(key).replace(/[^\S ]/g, escaped).replace(/^ +| +$| {2,}/g, (spaces) => '␣'.repeat(spaces.length));
+  return visible(key)
+    .replace(/[^\S ]/g, escaped)
+    .replace(/^ +| +$| {2,}/g, (spaces) => '␣'.repeat(spaces.length));
 }
 
 export function nameOf({ name }: { name: string }): string {

@@ -5,7 +5,15 @@ import type { QueuesReply } from '../../src/http/wire.js';
 import type { Route } from './route.js';
 
 /** A copy, since the page cannot bundle core. Its type keeps it the same. */
-export const STATES: typeof COMMAND_STATES = ['ready', 'running', 'delayed', 'blocked', 'waiting', 'failed', 'completed'];
+export const STATES: typeof COMMAND_STATES = [
+  'ready',
+  'running',
+  'delayed',
+  'blocked',
+  'waiting',
+  'failed',
+  'completed',
+];
 
 /** What every page knows. */
 export interface Monitor extends QueuesReply {

@@ -14,7 +14,8 @@ export function useSteps<Line>(path: string, query: Query): Streamed<Line> {
   useEffect(() => {
     const stopper = new AbortController();
     const update = (change: Streamed<Line>): void => {
-      if (!stopper.signal.aborted) setState((before) => ({ ...(before.address === address && before), ...change, address }));
+      if (!stopper.signal.aborted)
+        setState((before) => ({ ...(before.address === address && before), ...change, address }));
     };
     readSteps<Line>(address, stopper.signal, (line) => update({ line })).then(
       () => update({ done: true }),

@@ -32,13 +32,18 @@ export function conditionOf(status: QueueStatus, minutes: Minutes): { tone: Tone
 /** Answers "are we keeping up?" with the worst that is true of any queue. */
 export function judge(queues: readonly QueueStatus[], minutes: Minutes): { tone: Tone; title: string; detail: string } {
   // An idle queue beside one that is keeping up is no concern.
-  const rank = (condition: Condition): number => (condition === 'idle' ? CONDITIONS.length : CONDITIONS.indexOf(condition));
+  const rank = (condition: Condition): number =>
+    condition === 'idle' ? CONDITIONS.length : CONDITIONS.indexOf(condition);
   const [worst] = queues
     .map((status) => ({ status, ...assess(status, minutes) }))
-    .sort((a, b) => rank(a.condition) - rank(b.condition) || (b.status.oldestReadyMs ?? 0) - (a.status.oldestReadyMs ?? 0));
-  if (!worst || worst.condition === 'idle') return { ...LOOKS.idle, detail: 'No command is ready, and no worker is running.' };
+    .sort(
+      (a, b) => rank(a.condition) - rank(b.condition) || (b.status.oldestReadyMs ?? 0) - (a.status.oldestReadyMs ?? 0),
+    );
+  if (!worst || worst.condition === 'idle')
+    return { ...LOOKS.idle, detail: 'No command is ready, and no worker is running.' };
   const ready = total(queues, 'ready');
-  const fine = ready > 0 ? `${plural(ready, 'command')} ready, none for over a minute.` : 'No ready command is waiting.';
+  const fine =
+    ready > 0 ? `${plural(ready, 'command')} ready, none for over a minute.` : 'No ready command is waiting.';
   return { ...LOOKS[worst.condition], detail: explain(worst.condition, worst.status, worst.minute) ?? fine };
 }
 

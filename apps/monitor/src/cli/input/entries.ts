@@ -16,7 +16,20 @@ export interface Defaults {
   readonly handlers: readonly Handler[] | undefined;
 }
 
-const FIELDS = ['name', 'payload', 'queue', 'id', 'delayMs', 'runAt', 'priority', 'orderingKey', 'dedupeMs', 'tenant', 'maxAttempts', 'debounce'];
+const FIELDS = [
+  'name',
+  'payload',
+  'queue',
+  'id',
+  'delayMs',
+  'runAt',
+  'priority',
+  'orderingKey',
+  'dedupeMs',
+  'tenant',
+  'maxAttempts',
+  'debounce',
+];
 /** A time without an offset would depend on the machine that reads it. */
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)$/i;
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { printable, printableJson } from './text.js';
 import { withoutPasswords } from '../../operations/shown-text.js';
+import { printable, printableJson } from './text.js';
 
 const anyText = fc.string({ unit: fc.oneof(fc.nat(0xff), fc.nat(0x2100)).map((code) => String.fromCharCode(code)) });
 

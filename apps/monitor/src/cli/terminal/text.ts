@@ -1,7 +1,7 @@
 import type { CommandSummary, Limits } from '@keelq/core';
-import { withoutPasswords } from '../../operations/shown-text.js';
 import picocolors from 'picocolors';
 import prettyMs from 'pretty-ms';
+import { withoutPasswords } from '../../operations/shown-text.js';
 
 /** Controls, line separators, and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -71,7 +71,10 @@ export function formatError({ name, message }: { name: string; message: string }
 }
 
 export function formatLimits({ concurrency, rate }: Limits = {}): string {
-  const parts = [concurrency && `${formatCount(concurrency)} at once`, rate && `${formatCount(rate.max)} per ${formatMs(rate.perMs)}`];
+  const parts = [
+    concurrency && `${formatCount(concurrency)} at once`,
+    rate && `${formatCount(rate.max)} per ${formatMs(rate.perMs)}`,
+  ];
   return parts.filter(Boolean).join(', ') || 'none';
 }
 

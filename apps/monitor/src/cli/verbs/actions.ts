@@ -81,7 +81,11 @@ async function applyToIds(job: Job, ids: readonly string[], wanted: Source | und
   return { changed: distinct.size - problems.length, problems };
 }
 
-function obstacleTo(action: OperatorAction, { state, name }: CommandDetail, wanted: Source | undefined): string | undefined {
+function obstacleTo(
+  action: OperatorAction,
+  { state, name }: CommandDetail,
+  wanted: Source | undefined,
+): string | undefined {
   const isPending = state !== 'failed' && state !== 'completed';
   const needed = wanted ?? (action === 'retry' || action === 'run-now' ? SOURCES[action][0] : undefined);
   if (needed && needed !== state && !(needed === 'pending' && isPending)) return `it is ${state}, not ${needed}`;
@@ -118,7 +122,11 @@ async function applyToMatches({ action, inspector, queues }: Job, flags: ActionF
 }
 
 function describeFilter({ name, group, tenant }: CommandFilter): string {
-  const parts = [name && ` named "${name}"`, tenant && ` of the tenant "${tenant}"`, group && ` with the error "${group}"`];
+  const parts = [
+    name && ` named "${name}"`,
+    tenant && ` of the tenant "${tenant}"`,
+    group && ` with the error "${group}"`,
+  ];
   return parts.filter(Boolean).join('');
 }
 

@@ -4,6 +4,7 @@ import type { KeelqConfig } from '../../config/config.js';
 import { findConfig, loadConfig } from '../../config/config-file.js';
 import { type Connection, chooseQueues, serverOptions, withConnection } from '../../config/connection.js';
 import { watchDatabases } from '../../operations/databases.js';
+import { withoutPasswords } from '../../operations/shown-text.js';
 import { statusesOf } from '../../operations/statuses.js';
 import { createDetachedBus } from '../../runtime/detached-bus.js';
 import { type Finding, judgeDatabase, judgeLeftovers, judgeServer } from '../findings.js';
@@ -11,7 +12,6 @@ import type { CommonFlags } from '../flags.js';
 import { printResult } from '../terminal/output.js';
 import { formatColumns } from '../terminal/table.js';
 import { colors, plural, printable } from '../terminal/text.js';
-import { withoutPasswords } from '../../operations/shown-text.js';
 
 const PAINT = { ok: colors.green, warn: colors.yellow, fail: colors.red };
 

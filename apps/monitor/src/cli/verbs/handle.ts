@@ -49,7 +49,9 @@ async function findRunnable(
   if (state === 'waiting') throw new Error(`"${id}" is waiting in a step`);
   if (state === 'running') throw new Error(`"${id}" is already running`);
   if (state === 'blocked')
-    throw new Error(`"${id}" waits for an earlier command with ${orderingKey ? `the ordering key "${orderingKey}"` : 'its id'}`);
+    throw new Error(
+      `"${id}" waits for an earlier command with ${orderingKey ? `the ordering key "${orderingKey}"` : 'its id'}`,
+    );
   if (name !== '' && !config.handlers?.some(({ policy }) => policy.name === name)) {
     throw new Error(`The config has no handler for "${name}"`);
   }

@@ -1,7 +1,7 @@
-import { shorten } from '../../operations/shown-text.js';
 import { COMMAND_STATES, type CommandState, type CommandSummary, type Inspector } from '@keelq/core';
 import { LIMITS } from '@keelq/core/storage';
 import { chooseQueues, withConnection } from '../../config/connection.js';
+import { shorten } from '../../operations/shown-text.js';
 import { type CommonFlags, type FilterFlags, filterOf, UsageError } from '../flags.js';
 import { warnOfMisspeltName } from '../misspelling.js';
 import { printResult } from '../terminal/output.js';
@@ -61,7 +61,13 @@ async function readPage(inspector: Inspector, sections: readonly Section[], flag
     let cursor = start;
     do {
       const room = limit - commands.length;
-      const page = await inspector.list({ ...filterOf(flags), queue, state, cursor, limit: Math.min(room || 1, LIMITS.batchCount) });
+      const page = await inspector.list({
+        ...filterOf(flags),
+        queue,
+        state,
+        cursor,
+        limit: Math.min(room || 1, LIMITS.batchCount),
+      });
       if (room === 0 && page.commands.length > 0) return { commands, cursor: toCursor({ queue, state, cursor }) };
       commands.push(...page.commands);
       cursor = page.cursor;

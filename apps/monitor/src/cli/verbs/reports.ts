@@ -23,7 +23,9 @@ export function failures(flags: CommonFlags): Promise<void> {
 function renderFailures({ groups, total }: Failures): string {
   if (groups.length === 0) return 'No failed commands.';
   const table = formatTable(groups, [COUNT, QUEUE, NAME, { title: 'ERROR', cell: ({ group }) => printable(group) }]);
-  return total > groups.length ? `${table}\n\nThese are the ${groups.length} largest of ${plural(total, 'group')}.` : table;
+  return total > groups.length
+    ? `${table}\n\nThese are the ${groups.length} largest of ${plural(total, 'group')}.`
+    : table;
 }
 
 export function names(flags: CommonFlags): Promise<void> {
@@ -65,7 +67,9 @@ function renderTenants({ tenants, total }: Tenants): string {
     { title: 'OWN LIMITS', cell: ({ limits }) => (limits ? formatLimits(limits) : '-') },
   ]);
   const unlisted = total - tenants.filter(({ ready }) => ready > 0).length;
-  return unlisted > 0 ? `${table}\n\n${plural(unlisted, 'more tenant has', 'more tenants have')} ready commands.` : table;
+  return unlisted > 0
+    ? `${table}\n\n${plural(unlisted, 'more tenant has', 'more tenants have')} ready commands.`
+    : table;
 }
 
 export function search(flags: CommonFlags, text: string): Promise<number> {

@@ -21,7 +21,11 @@ export function schedules(flags: ScheduleFlags, action?: ScheduleAction, name?: 
     await chooseQueues(inspector, flags);
     if (!action || name === undefined) return printResult(flags, await listSchedules(repository, query), render);
     if (action === 'remove' && !flags.yes) await confirm(printable(`Remove the schedule "${name}"?`));
-    printResult(flags, await changeSchedule(repository, action, name, queue), ({ message }) => `${printable(message)}.`);
+    printResult(
+      flags,
+      await changeSchedule(repository, action, name, queue),
+      ({ message }) => `${printable(message)}.`,
+    );
   });
 }
 
@@ -38,7 +42,8 @@ function render({ schedules, total, cursor }: SchedulePage): string {
     },
     {
       title: 'NEXT RUN',
-      cell: ({ paused, nextAt }) => (paused ? 'paused' : nextAt === undefined ? 'never' : formatTime(nextAt, Date.now())),
+      cell: ({ paused, nextAt }) =>
+        paused ? 'paused' : nextAt === undefined ? 'never' : formatTime(nextAt, Date.now()),
     },
   ]);
   return cursor ? `${table}\n\n${plural(total, 'schedule')} in all. For the next page, add: --cursor ${cursor}` : table;

@@ -1,13 +1,23 @@
-import { readSteps, type StepReport } from '../../operations/steps.js';
 import { inspect, types } from 'node:util';
 import type { AttemptRecord, CommandDetail, LogLine } from '@keelq/core';
 import { configure } from 'safe-stable-stringify';
 import { chooseQueues, withConnection } from '../../config/connection.js';
 import { findCommand } from '../../operations/lookup.js';
+import { readSteps, type StepReport } from '../../operations/steps.js';
 import type { CommonFlags } from '../flags.js';
 import { print } from '../terminal/output.js';
 import { formatColumns } from '../terminal/table.js';
-import { colors, formatError, formatMs, formatState, formatTime, printable, printableKey, printableJson, printableLines } from '../terminal/text.js';
+import {
+  colors,
+  formatError,
+  formatMs,
+  formatState,
+  formatTime,
+  printable,
+  printableJson,
+  printableKey,
+  printableLines,
+} from '../terminal/text.js';
 
 const stringify = configure({ deterministic: false });
 
@@ -17,7 +27,11 @@ export function show(flags: CommonFlags, id: string): Promise<void> {
     const steps = await readSteps(repository, command);
     // A plain view of the bytes, since a Buffer turns itself into a list of numbers.
     const bytes = command.bytes && new Uint8Array(command.bytes);
-    print(flags.json ? printableJson(stringify({ ...command, bytes, steps }, toJsonValue) as string) : render(command, steps));
+    print(
+      flags.json
+        ? printableJson(stringify({ ...command, bytes, steps }, toJsonValue) as string)
+        : render(command, steps),
+    );
   });
 }
 
@@ -88,7 +102,8 @@ function describeStep(step: StepReport): string {
   const details = [
     error && formatError(error),
     value !== undefined && describe(value),
-    children && `${children.ended} of ${children.total ?? children.spawned} children have ended, ${children.failed} without success`,
+    children &&
+      `${children.ended} of ${children.total ?? children.spawned} children have ended, ${children.failed} without success`,
     ...someChildren.map((child) => `${printableKey(child.id)} in ${child.queue}: ${child.state}`),
   ].filter((detail) => typeof detail === 'string');
   return [head.filter(Boolean).join('  '), ...details.map((detail) => printableLines(detail, '  '))].join('\n');

@@ -1,10 +1,10 @@
-import { describeDatabase } from '../findings.js';
 import { COMMAND_STATES, type LiveWorker, type QueueStatus } from '@keelq/core';
 import { hasCode, messageOf } from '@keelq/core/storage';
-import { type Condition, conditionsOf, failedShare, type Minute, minuteOf } from '../../operations/condition.js';
 import { type Connection, chooseQueues, withConnection } from '../../config/connection.js';
-import { type DatabaseReport } from '../../operations/databases.js';
+import { type Condition, conditionsOf, failedShare, type Minute, minuteOf } from '../../operations/condition.js';
+import type { DatabaseReport } from '../../operations/database-report.js';
 import { rest, trapSignals } from '../../runtime/signals.js';
+import { describeDatabase } from '../findings.js';
 import type { CommonFlags } from '../flags.js';
 import { printResult } from '../terminal/output.js';
 import { type Column, formatTable } from '../terminal/table.js';
@@ -28,7 +28,12 @@ interface QueueReport extends QueueStatus {
 }
 
 type Report =
-  { readonly queues: readonly QueueReport[]; readonly parked: number | undefined; readonly databases: readonly DatabaseReport[] } | { readonly error: string };
+  | {
+      readonly queues: readonly QueueReport[];
+      readonly parked: number | undefined;
+      readonly databases: readonly DatabaseReport[];
+    }
+  | { readonly error: string };
 
 export function status(flags: CommonFlags & { watch?: boolean }): Promise<void> {
   return withConnection(flags, async (connection) => {
@@ -70,7 +75,11 @@ async function read({ inspector, databases }: Connection, names: readonly string
   };
   const [queues, reports] = await Promise.all([Promise.all(names.map(readOne)), databases.read()]);
   const counts = reports.flatMap(({ count }) => count ?? []);
-  return { queues, databases: reports, parked: counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined };
+  return {
+    queues,
+    databases: reports,
+    parked: counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined,
+  };
 }
 
 const QUEUE_COLUMNS: readonly Column<QueueReport>[] = [
@@ -102,7 +111,10 @@ function render(report: Report): string {
     formatTable(report.queues, QUEUE_COLUMNS),
     workers.length > 0 ? formatTable(workers, WORKER_COLUMNS) : 'No live workers.',
     report.queues.flatMap(concernsOf).join('\n'),
-    report.databases.filter(({ count, setAside }) => count !== 0 || setAside).map((one) => colors.yellow(`${printable(describeDatabase(one))}.`)).join('\n'),
+    report.databases
+      .filter(({ count, setAside }) => count !== 0 || setAside)
+      .map((one) => colors.yellow(`${printable(describeDatabase(one))}.`))
+      .join('\n'),
   ];
   return sections.filter(Boolean).join('\n\n');
 }

@@ -18,7 +18,9 @@ export interface RunRequest {
   readonly metadata: string;
 }
 
-export type IsolateRequest = RunRequest | { readonly type: 'abort'; readonly reason: string }
+export type IsolateRequest =
+  | RunRequest
+  | { readonly type: 'abort'; readonly reason: string }
   | { readonly type: 'step'; readonly number: number; readonly reply: StepReply };
 
 export type Ending =

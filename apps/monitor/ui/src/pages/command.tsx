@@ -1,5 +1,3 @@
-import { StatePill } from '../parts/command-table.js';
-import { History, Section } from '../parts/history.js';
 import type { StoredError } from '@keelq/core';
 import { SearchX, X } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
@@ -8,7 +6,9 @@ import { get } from '../api.js';
 import { exact, nameOf, visible } from '../format.js';
 import { useMonitor, workersOf } from '../monitor.js';
 import { CommandActions } from '../parts/action-buttons.js';
+import { StatePill } from '../parts/command-table.js';
 import { IconButton, Modal, When } from '../parts/controls.js';
+import { History, Section } from '../parts/history.js';
 import { Empty, Pending } from '../parts/states.js';
 import { Value } from '../parts/value.js';
 import { usePoll } from '../poll.js';
@@ -42,12 +42,18 @@ export function CommandDrawer({ id, queue }: { id: string; queue: string | undef
       <div class="drawer-body">
         {isGone && (
           <Empty Icon={SearchX} title={data ? 'This command is not in the queue any more' : 'No command has this id'}>
-            {data ? 'It has succeeded, or was cancelled or deleted.' : `The id is unknown in “${queue ?? 'default'}”, or its command has ended.`}{' '}
+            {data
+              ? 'It has succeeded, or was cancelled or deleted.'
+              : `The id is unknown in “${queue ?? 'default'}”, or its command has ended.`}{' '}
             Only <code>keepCompleted</code> keeps a record of that.
           </Empty>
         )}
         {!isGone && (error || !data) && <Pending error={error} />}
-        {data && !isGone && <div class={error ? 'details stale' : 'details'}><Details command={data} /></div>}
+        {data && !isGone && (
+          <div class={error ? 'details stale' : 'details'}>
+            <Details command={data} />
+          </div>
+        )}
       </div>
     </Modal>
   );
@@ -76,7 +82,20 @@ function Details({ command }: { command: CommandReply }): JSX.Element {
 }
 
 function Facts({ command }: { command: CommandReply }): JSX.Element {
-  const { queue, attempts, crashes, priority, orderingKey, tenant, parent, createdAt, dueAt, failedAt, completedAt, state } = command;
+  const {
+    queue,
+    attempts,
+    crashes,
+    priority,
+    orderingKey,
+    tenant,
+    parent,
+    createdAt,
+    dueAt,
+    failedAt,
+    completedAt,
+    state,
+  } = command;
   const { route, queues } = useMonitor();
   const worker = workersOf(queues).find(({ id }) => id === command.worker);
   const facts: Record<string, ComponentChildren> = {
@@ -87,8 +106,16 @@ function Facts({ command }: { command: CommandReply }): JSX.Element {
     Failed: failedAt !== undefined && <When at={failedAt} />,
     Wakes: state === 'waiting' && dueAt !== undefined && <When at={dueAt} />,
     Completed: completedAt !== undefined && <When at={completedAt} />,
-    Tenant: tenant !== undefined && <a class="link" href={href('tenants', { queue, tenant })}>{exact(tenant)}</a>,
-    Parent: parent !== undefined && <a class="link" href={commandHref(route, parent)}>{exact(parent.id)}</a>,
+    Tenant: tenant !== undefined && (
+      <a class="link" href={href('tenants', { queue, tenant })}>
+        {exact(tenant)}
+      </a>
+    ),
+    Parent: parent !== undefined && (
+      <a class="link" href={commandHref(route, parent)}>
+        {exact(parent.id)}
+      </a>
+    ),
     Worker: worker ? `${worker.host}, pid ${worker.pid}` : (command.worker ?? false),
     Priority: priority !== 0 && priority,
     'Ordering key': orderingKey !== undefined && exact(orderingKey),
@@ -117,7 +144,11 @@ function Failure({ error: { name, message, code, stack, onFailedError } }: { err
           <strong>{visible(code === undefined ? name : `${name} (${code})`)}</strong> {visible(message)}
         </p>
         {stack && <pre>{visible(stack)}</pre>}
-        {onFailedError && <p><strong>onFailed threw</strong> {visible(`${onFailedError.name}: ${onFailedError.message}`)}</p>}
+        {onFailedError && (
+          <p>
+            <strong>onFailed threw</strong> {visible(`${onFailedError.name}: ${onFailedError.message}`)}
+          </p>
+        )}
       </div>
     </section>
   );

@@ -65,7 +65,11 @@ function Tabs({ status, current }: { status: QueueStatus | undefined; current: C
     <div class="tabs">
       <nav aria-label="States">
         {STATES.map((state) => (
-          <a key={state} href={hrefWith(route, { ...FIRST_PAGE, state, group: undefined })} aria-current={state === current && 'page'}>
+          <a
+            key={state}
+            href={hrefWith(route, { ...FIRST_PAGE, state, group: undefined })}
+            aria-current={state === current && 'page'}
+          >
             {capital(state)} <span class="badge">{compact(status?.counts[state] ?? 0)}</span>
           </a>
         ))}
@@ -89,7 +93,8 @@ function List({ listing }: { listing: Listing }): JSX.Element {
   const [ticked, setTicked] = useState<readonly string[]>([]);
   const isHeld = (page: CommandPage): boolean => page.commands.some(({ id }) => ticked.includes(id));
   // A long search is not repeated unasked.
-  const isLive = (page: CommandPage): boolean => !isHeld(page) && (page.commands.length > 0 || page.cursor === undefined);
+  const isLive = (page: CommandPage): boolean =>
+    !isHeld(page) && (page.commands.length > 0 || page.cursor === undefined);
   const { data, error } = usePoll(['commands', cursor], () => load(listing, cursor), isLive);
   const next = data?.cursor;
   return (
@@ -100,8 +105,12 @@ function List({ listing }: { listing: Listing }): JSX.Element {
         <Toolbar listing={listing} any={Boolean(data?.commands.length || next || cursor)} />
       )}
       {!data && <Pending error={error} />}
-      {data?.commands.length === 0 && <NoCommands listing={listing} more={next !== undefined} later={cursor !== undefined} />}
-      {data?.commands[0] && <CommandTable state={listing.state} commands={data.commands} ticked={ticked} onTick={setTicked} />}
+      {data?.commands.length === 0 && (
+        <NoCommands listing={listing} more={next !== undefined} later={cursor !== undefined} />
+      )}
+      {data?.commands[0] && (
+        <CommandTable state={listing.state} commands={data.commands} ticked={ticked} onTick={setTicked} />
+      )}
       <Pager label="Pages of commands" next={next} />
     </>
   );
@@ -123,7 +132,13 @@ function Selection({ listing: { queue, state }, ids, held, onDone }: SelectionPr
       </span>
       <span class="buttons">
         <Button label="Clear" onClick={onDone} />
-        <ChosenActions queue={queue} state={state} ids={ids} subject={plural(ids.length, `selected ${state} command`)} onDone={onDone} />
+        <ChosenActions
+          queue={queue}
+          state={state}
+          ids={ids}
+          subject={plural(ids.length, `selected ${state} command`)}
+          onDone={onDone}
+        />
       </span>
     </div>
   );
@@ -151,7 +166,11 @@ function isFiltered({ name, group, tenant }: CommandFilter): boolean {
 function Filter({ field, text }: { field: keyof CommandFilter; text: string }): JSX.Element {
   const { route } = useMonitor();
   return (
-    <a class="tag filter" href={hrefWith(route, { ...FIRST_PAGE, q: undefined, [field]: undefined })} aria-label={`Remove the filter ${text}`}>
+    <a
+      class="tag filter"
+      href={hrefWith(route, { ...FIRST_PAGE, q: undefined, [field]: undefined })}
+      aria-label={`Remove the filter ${text}`}
+    >
       <span class="clip">{text}</span>
       <X size={13} />
     </a>
@@ -171,7 +190,9 @@ function NoCommands({ listing, more, later }: { listing: Listing; more: boolean;
   if (later) {
     return (
       <Empty Icon={Inbox} title="This page is empty now">
-        <a class="link" href={hrefWith(route, FIRST_PAGE)}>Go to the first page</a>
+        <a class="link" href={hrefWith(route, FIRST_PAGE)}>
+          Go to the first page
+        </a>
       </Empty>
     );
   }

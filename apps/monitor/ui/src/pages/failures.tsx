@@ -22,7 +22,9 @@ export function Failures(): JSX.Element {
     >
       {data ? <Groups groups={data.groups} /> : <Pending error={error} />}
       {data && data.total > data.groups.length && (
-        <p class="pager muted">These are the {data.groups.length} largest of {plural(data.total, 'group')}.</p>
+        <p class="pager muted">
+          These are the {data.groups.length} largest of {plural(data.total, 'group')}.
+        </p>
       )}
     </Card>
   );

@@ -23,7 +23,9 @@ export function Names(): JSX.Element {
         {data?.names.length === 0 && <Empty Icon={ChartBar} title="No attempt has ended in the last 15 minutes" />}
         {data?.names[0] && (
           <Table kind="names" columns={COLUMNS}>
-            {data.names.map((report) => <NameRow key={`${report.queue}/${report.name}`} report={report} />)}
+            {data.names.map((report) => (
+              <NameRow key={`${report.queue}/${report.name}`} report={report} />
+            ))}
           </Table>
         )}
       </Card>
@@ -37,16 +39,31 @@ function NameRow({ report }: { report: NameReport }): JSX.Element {
   return (
     <tr>
       <td class="lead">
-        <a class="strong" href={href('commands', { queue, name })}>{nameOf(report)}</a> <span class="faint">in {queue}</span>
+        <a class="strong" href={href('commands', { queue, name })}>
+          {nameOf(report)}
+        </a>{' '}
+        <span class="faint">in {queue}</span>
       </td>
-      <td class="number" data-label="Runs / s">{compact(perSecond)}</td>
-      <td class="number" data-label="Succeeded">{whole(succeeded)}</td>
-      <td class={retried > 0 ? 'number warn toned' : 'number faint'} data-label="Retried">{whole(retried)}</td>
+      <td class="number" data-label="Runs / s">
+        {compact(perSecond)}
+      </td>
+      <td class="number" data-label="Succeeded">
+        {whole(succeeded)}
+      </td>
+      <td class={retried > 0 ? 'number warn toned' : 'number faint'} data-label="Retried">
+        {whole(retried)}
+      </td>
       <td class="number" data-label="Failed">
-        <a class={failed > 0 ? 'bad toned' : 'faint'} href={href('commands', { queue, name, state: 'failed' })}>{whole(failed)}</a>
+        <a class={failed > 0 ? 'bad toned' : 'faint'} href={href('commands', { queue, name, state: 'failed' })}>
+          {whole(failed)}
+        </a>
       </td>
-      <td class="number" data-label="Median">{duration(medianMs)}</td>
-      <td class="number" data-label="p95">{duration(p95Ms)}</td>
+      <td class="number" data-label="Median">
+        {duration(medianMs)}
+      </td>
+      <td class="number" data-label="p95">
+        {duration(p95Ms)}
+      </td>
     </tr>
   );
 }

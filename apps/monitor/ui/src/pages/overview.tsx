@@ -1,4 +1,3 @@
-import { Databases } from '../parts/databases.js';
 import type { CommandSummary } from '@keelq/core';
 import { Check, CircleCheck, Clock, Inbox, type LucideIcon, OctagonAlert, TriangleAlert } from 'lucide-preact';
 import type { JSX } from 'preact';
@@ -9,6 +8,7 @@ import { compact, duration, nameOf, visible, whole } from '../format.js';
 import { STATES, total, useMonitor, workersOf } from '../monitor.js';
 import { Chart, type ChartSpec } from '../parts/chart.js';
 import { Card, When } from '../parts/controls.js';
+import { Databases } from '../parts/databases.js';
 import { QueueTable } from '../parts/queue-table.js';
 import { Empty, Pending } from '../parts/states.js';
 import { usePoll } from '../poll.js';
@@ -50,12 +50,23 @@ export function Overview(): JSX.Element {
   const isNew = total(scope, ...STATES) === 0 && scope.every(({ workers, paused }) => workers.length === 0 && !paused);
   if (isNew && !stale && data?.history.length === 0 && databases.every(({ count }) => count === 0)) {
     if (queue === undefined) return <Welcome />;
-    return <div class="card"><Empty Icon={Inbox} title={`“${queue}” has no commands and no workers`} /></div>;
+    return (
+      <div class="card">
+        <Empty Icon={Inbox} title={`“${queue}” has no commands and no workers`} />
+      </div>
+    );
   }
   const minute = data && lastMinute(data.history, now);
   return (
     <>
-      {!stale && (data ? <Summary minutes={data.minutes} /> : <div class="card"><Pending rows={2} /></div>)}
+      {!stale &&
+        (data ? (
+          <Summary minutes={data.minutes} />
+        ) : (
+          <div class="card">
+            <Pending rows={2} />
+          </div>
+        ))}
       <Charts activity={data} minute={minute} error={error} />
       <Card title="Queues">
         <QueueTable minutes={data?.minutes} />

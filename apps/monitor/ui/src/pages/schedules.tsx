@@ -35,13 +35,18 @@ export function Schedules(): JSX.Element {
       </div>
       {!data && <Pending error={error} />}
       {data?.schedules.length === 0 && (
-        <Empty Icon={CalendarClock} title={name !== undefined ? 'No schedule has this name' : cursor ? 'This page is empty now' : 'No schedules'}>
+        <Empty
+          Icon={CalendarClock}
+          title={name !== undefined ? 'No schedule has this name' : cursor ? 'This page is empty now' : 'No schedules'}
+        >
           Declare one on a worker, or store one with <code>bus.schedules.upsert</code>.
         </Empty>
       )}
       {data?.schedules[0] && (
         <Table kind="schedules" columns={['Schedule', 'Command', 'Timing', '>Next run', '']}>
-          {data.schedules.map((schedule) => <ScheduleRow key={JSON.stringify([schedule.queue, schedule.name])} schedule={schedule} />)}
+          {data.schedules.map((schedule) => (
+            <ScheduleRow key={JSON.stringify([schedule.queue, schedule.name])} schedule={schedule} />
+          ))}
         </Table>
       )}
       <Pager label="Pages of schedules" next={data?.cursor} />
@@ -66,7 +71,9 @@ function ScheduleRow({ schedule }: { schedule: ListedSchedule }): JSX.Element {
         {paused ? <span class="pill calm">Paused</span> : nextAt === undefined ? 'Never' : <When at={nextAt} />}
         {nextAt !== undefined && <div class="faint">{moment(nextAt)}</div>}
       </td>
-      <td class="tools wide"><ScheduleActions schedule={schedule} /></td>
+      <td class="tools wide">
+        <ScheduleActions schedule={schedule} />
+      </td>
     </tr>
   );
 }
@@ -76,10 +83,18 @@ function ScheduleActions({ schedule: { name, queue, paused } }: { schedule: List
   const change = (action: ScheduleAction) => async (): Promise<string> =>
     visible((await post<ScheduleOutcome>('schedules', { action, queue, name })).message);
   const start = (action: ScheduleAction) => (): void => run([queue, name], change(action));
-  const remove = (): void => ask((end) => <Confirmation wording={REMOVE} subject={`The schedule “${exact(name)}”`} change={change('remove')} onEnd={end} />);
+  const remove = (): void =>
+    ask((end) => (
+      <Confirmation wording={REMOVE} subject={`The schedule “${exact(name)}”`} change={change('remove')} onEnd={end} />
+    ));
   return (
     <span class="buttons">
-      <ChangeButton Icon={paused ? Play : Pause} label={paused ? 'Resume' : 'Pause'} iconOnly onClick={start(paused ? 'resume' : 'pause')} />
+      <ChangeButton
+        Icon={paused ? Play : Pause}
+        label={paused ? 'Resume' : 'Pause'}
+        iconOnly
+        onClick={start(paused ? 'resume' : 'pause')}
+      />
       <ChangeButton Icon={Zap} label="Trigger" iconOnly onClick={start('trigger')} />
       <ChangeButton Icon={Trash2} label="Remove" kind="danger" iconOnly onClick={remove} />
     </span>

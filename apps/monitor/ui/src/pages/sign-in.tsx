@@ -12,7 +12,11 @@ export function SignIn({ refusal, error }: { refusal: ApiError; error: ApiError 
       <div class="card">
         <Brand />
         <h1>{refusal.wantsToken ? 'Enter the token' : 'You are not signed in'}</h1>
-        {refusal.wantsToken ? <TokenForm error={error} /> : <Button label="Reload to sign in" kind="primary" onClick={startOver} />}
+        {refusal.wantsToken ? (
+          <TokenForm error={error} />
+        ) : (
+          <Button label="Reload to sign in" kind="primary" onClick={startOver} />
+        )}
       </div>
     </main>
   );

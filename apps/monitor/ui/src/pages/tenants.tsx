@@ -21,7 +21,9 @@ export function Tenants(): JSX.Element {
     <div class="card">
       <div class="toolbar">
         <span class="muted">
-          {tenant === undefined ? 'Those with the most ready commands, the longest waits, a pause or limits of their own.' : 'One tenant, in each queue.'}
+          {tenant === undefined
+            ? 'Those with the most ready commands, the longest waits, a pause or limits of their own.'
+            : 'One tenant, in each queue.'}
           {unlisted > 0 && ` Not listed: ${plural(unlisted, 'tenant')} with ready commands.`}
         </span>
         <FindBox field="tenant" label="Find a tenant" />
@@ -34,7 +36,9 @@ export function Tenants(): JSX.Element {
       )}
       {data?.tenants[0] && (
         <Table kind="tenants" columns={['Tenant', 'Limits', '>Oldest ready', '>Ready', '>Running', '']}>
-          {data.tenants.map((status) => <TenantRow key={JSON.stringify([status.queue, status.tenant])} status={status} />)}
+          {data.tenants.map((status) => (
+            <TenantRow key={JSON.stringify([status.queue, status.tenant])} status={status} />
+          ))}
         </Table>
       )}
     </div>
@@ -50,15 +54,23 @@ function TenantRow({ status }: { status: TenantsReply['tenants'][number] }): JSX
       <td class="lead">
         <span class="strong">{exact(tenant)}</span> <span class="faint">in {queue}</span>{' '}
         {paused && <span class="pill calm">Paused</span>}
-        {!paused && pausedUntil !== undefined && <span class="pill warn">Resumes <When at={pausedUntil} /></span>}
+        {!paused && pausedUntil !== undefined && (
+          <span class="pill warn">
+            Resumes <When at={pausedUntil} />
+          </span>
+        )}
       </td>
       <td class="muted wide" data-label="Limits">
         {describeLimits(limits) || 'None'} {own && <span class="tag">Its own</span>}
       </td>
-      <td class="number" data-label="Oldest ready">{oldestReadyMs === undefined ? <span class="faint">–</span> : duration(oldestReadyMs)}</td>
+      <td class="number" data-label="Oldest ready">
+        {oldestReadyMs === undefined ? <span class="faint">–</span> : duration(oldestReadyMs)}
+      </td>
       {(['ready', 'running'] as const).map((state) => (
         <td key={state} class="number" data-label={state === 'ready' ? 'Ready' : 'Running'}>
-          <a href={href('commands', { queue, tenant, state })} aria-label={`${status[state]} ${state} of ${tenant}`}>{whole(status[state])}</a>
+          <a href={href('commands', { queue, tenant, state })} aria-label={`${status[state]} ${state} of ${tenant}`}>
+            {whole(status[state])}
+          </a>
         </td>
       ))}
       <td class="tools wide">

@@ -26,7 +26,9 @@ export function Workers(): JSX.Element {
 
 function WorkerRow({ worker }: { worker: LiveWorker }): JSX.Element {
   const queues = useMonitor().scope.flatMap(({ queue, workers }) =>
-    workers.filter(({ id }) => id === worker.id).map(({ limits }) => [queue, describeLimits(limits)].filter(Boolean).join(' · ')),
+    workers
+      .filter(({ id }) => id === worker.id)
+      .map(({ limits }) => [queue, describeLimits(limits)].filter(Boolean).join(' · ')),
   );
   return (
     <tr>

@@ -21,7 +21,15 @@ interface ChosenProps {
 }
 
 /** Only what cannot be undone is asked about. */
-export function ChosenActions({ queue, ids, state, subject, actions = ACTIONS_FOR[state], iconOnly, onDone }: ChosenProps): JSX.Element {
+export function ChosenActions({
+  queue,
+  ids,
+  state,
+  subject,
+  actions = ACTIONS_FOR[state],
+  iconOnly,
+  onDone,
+}: ChosenProps): JSX.Element {
   const { run, ask } = useOperations();
   const start = (action: OperatorAction): void => {
     const request = { action, queue, ids, state };
@@ -34,7 +42,16 @@ export function ChosenActions({ queue, ids, state, subject, actions = ACTIONS_FO
     <span class="buttons">
       {actions.map((action) => {
         const { verb, Icon, kind } = ACTIONS[action];
-        return <ChangeButton key={action} Icon={Icon} label={verb} kind={kind} iconOnly={iconOnly} onClick={() => start(action)} />;
+        return (
+          <ChangeButton
+            key={action}
+            Icon={Icon}
+            label={verb}
+            kind={kind}
+            iconOnly={iconOnly}
+            onClick={() => start(action)}
+          />
+        );
       })}
     </span>
   );
@@ -42,10 +59,13 @@ export function ChosenActions({ queue, ids, state, subject, actions = ACTIONS_FO
 
 export function CommandActions({ command, iconOnly }: { command: CommandSummary; iconOnly?: boolean }): JSX.Element {
   const { id, queue, state, name, cancelled } = command;
-  const isUseless = (action: OperatorAction): boolean => (action === 'retry' && name === '') || (action === 'cancel' && cancelled);
+  const isUseless = (action: OperatorAction): boolean =>
+    (action === 'retry' && name === '') || (action === 'cancel' && cancelled);
   const actions = ACTIONS_FOR[state].filter((action) => !isUseless(action));
   const subject = `${nameOf(command)} “${exact(id)}”`;
-  return <ChosenActions queue={queue} ids={[id]} state={state} subject={subject} actions={actions} iconOnly={iconOnly} />;
+  return (
+    <ChosenActions queue={queue} ids={[id]} state={state} subject={subject} actions={actions} iconOnly={iconOnly} />
+  );
 }
 
 const GROUP_LABELS: Record<OperatorAction, string> = {
@@ -57,7 +77,8 @@ const GROUP_LABELS: Record<OperatorAction, string> = {
 
 export function GroupActions({ group, iconOnly }: { group: Group; iconOnly?: boolean }): JSX.Element {
   const { ask } = useOperations();
-  const actions = group.from === 'pending' || group.from === 'running' ? (['cancel'] as const) : ACTIONS_FOR[group.from];
+  const actions =
+    group.from === 'pending' || group.from === 'running' ? (['cancel'] as const) : ACTIONS_FOR[group.from];
   return (
     <span class="buttons">
       {actions.map((action) => (
@@ -79,7 +100,11 @@ export function describeTarget({ queue, tenant }: Target): string {
 }
 
 /** For a queue, or a tenant in it. A pause that a handler asked for can be ended here too. */
-export function PauseButton({ status }: { status: Target & { paused: boolean; pausedUntil: number | undefined } }): JSX.Element {
+export function PauseButton({
+  status,
+}: {
+  status: Target & { paused: boolean; pausedUntil: number | undefined };
+}): JSX.Element {
   const { run } = useOperations();
   const target = { queue: status.queue, tenant: status.tenant };
   const paused = status.paused || status.pausedUntil !== undefined;
@@ -87,5 +112,11 @@ export function PauseButton({ status }: { status: Target & { paused: boolean; pa
     await post('paused', { ...target, paused: !paused });
     return `${paused ? 'Resumed' : 'Paused'} ${describeTarget(target)}`;
   };
-  return <ChangeButton Icon={paused ? Play : Pause} label={paused ? 'Resume' : 'Pause'} onClick={() => run(target, toggle)} />;
+  return (
+    <ChangeButton
+      Icon={paused ? Play : Pause}
+      label={paused ? 'Resume' : 'Pause'}
+      onClick={() => run(target, toggle)}
+    />
+  );
 }

@@ -18,7 +18,13 @@ interface Props {
   onEnd(outcome?: Outcome): void;
 }
 
-export function Confirmation({ wording: { verb, effect, Icon, kind }, subject, obstacle, change, onEnd }: Props): JSX.Element {
+export function Confirmation({
+  wording: { verb, effect, Icon, kind },
+  subject,
+  obstacle,
+  change,
+  onEnd,
+}: Props): JSX.Element {
   const [progress, setProgress] = useState<string>();
   const [stopper] = useState(() => new AbortController());
   useEffect(() => () => stopper.abort(), [stopper]);
@@ -49,7 +55,11 @@ export function Confirmation({ wording: { verb, effect, Icon, kind }, subject, o
 }
 
 /** Counts the group first, and then changes no more commands than it has counted. */
-export function GroupConfirmation({ action, group, onEnd }: { action: OperatorAction; group: Group } & Pick<Props, 'onEnd'>): JSX.Element {
+export function GroupConfirmation({
+  action,
+  group,
+  onEnd,
+}: { action: OperatorAction; group: Group } & Pick<Props, 'onEnd'>): JSX.Element {
   const { line, done, error } = useSteps<{ count: number }>('count', { ...group });
   const count = line?.count ?? 0;
   const obstacle = done ? (count === 0 ? 'There is nothing to change.' : undefined) : (error?.message ?? 'Counting…');

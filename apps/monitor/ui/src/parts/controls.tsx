@@ -34,14 +34,24 @@ export function Button({ Icon, label, kind, disabled, onClick }: ButtonProps): J
 
 export function IconButton({ Icon, label, kind, disabled, onClick }: ButtonProps & { Icon: LucideIcon }): JSX.Element {
   return (
-    <button type="button" class={`icon-button ${kind ?? ''}`} aria-label={label} title={label} disabled={disabled} {...once(onClick)}>
+    <button
+      type="button"
+      class={`icon-button ${kind ?? ''}`}
+      aria-label={label}
+      title={label}
+      disabled={disabled}
+      {...once(onClick)}
+    >
       <Icon size={16} />
     </button>
   );
 }
 
 /** A button that changes something. A read-only dashboard has none, and none works on old figures. */
-export function ChangeButton({ iconOnly, ...button }: ButtonProps & { Icon: LucideIcon; iconOnly?: boolean }): JSX.Element | null {
+export function ChangeButton({
+  iconOnly,
+  ...button
+}: ButtonProps & { Icon: LucideIcon; iconOnly?: boolean }): JSX.Element | null {
   const { readOnly, stale } = useMonitor();
   const Control = iconOnly ? IconButton : Button;
   return readOnly ? null : <Control {...button} disabled={stale} />;

@@ -13,12 +13,20 @@ export function Databases({ databases }: { databases: readonly DatabaseReport[] 
             <td class="lead strong">{capital(database)}</td>
             {error === undefined ? (
               <>
-                <td class="number" data-label="Oldest">{oldestMs === undefined ? <span class="faint">–</span> : duration(oldestMs)}</td>
-                <td class="number" data-label="Commands">{whole(count)}</td>
-                <td class={setAside > 0 ? 'number bad toned' : 'number faint'} data-label="Unreadable">{whole(setAside)}</td>
+                <td class="number" data-label="Oldest">
+                  {oldestMs === undefined ? <span class="faint">–</span> : duration(oldestMs)}
+                </td>
+                <td class="number" data-label="Commands">
+                  {whole(count)}
+                </td>
+                <td class={setAside > 0 ? 'number bad toned' : 'number faint'} data-label="Unreadable">
+                  {whole(setAside)}
+                </td>
               </>
             ) : (
-              <td class="bad toned wide" colSpan={3}>{visible(error)}</td>
+              <td class="bad toned wide" colSpan={3}>
+                {visible(error)}
+              </td>
             )}
           </tr>
         ))}

@@ -13,7 +13,16 @@ export function FindBox({ field, label }: { field: string; label: string }): JSX
   };
   return (
     <form class="find" onSubmit={submit}>
-      <input key={present} name={field} type="search" aria-label={label} placeholder={label} defaultValue={present} maxLength={512} autocapitalize="off" />
+      <input
+        key={present}
+        name={field}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        defaultValue={present}
+        maxLength={512}
+        autocapitalize="off"
+      />
     </form>
   );
 }

@@ -7,7 +7,13 @@ import { commandHref } from '../route.js';
 import { When } from './controls.js';
 import { Value } from './value.js';
 
-const TONES: Record<string, string> = { succeeded: 'good', waiting: 'info', pending: 'info', retrying: 'warn', failed: 'bad' };
+const TONES: Record<string, string> = {
+  succeeded: 'good',
+  waiting: 'info',
+  pending: 'info',
+  retrying: 'warn',
+  failed: 'bad',
+};
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -23,7 +29,11 @@ export function History({ command: { steps, runs, logs } }: { command: CommandRe
     <>
       {steps.length > 0 && (
         <Section title="Steps">
-          <ol class="timeline">{steps.map((step) => <Step key={step.name} step={step} />)}</ol>
+          <ol class="timeline">
+            {steps.map((step) => (
+              <Step key={step.name} step={step} />
+            ))}
+          </ol>
         </Section>
       )}
       {logs.length > 0 && (
@@ -31,7 +41,8 @@ export function History({ command: { steps, runs, logs } }: { command: CommandRe
           <div class="code log">
             {logs.map(({ at, attempt, message }, index) => (
               <div key={index} class="leaf">
-                <time title={`${moment(at)}, attempt ${attempt}`}>{clock(at)}</time> <span class="value-key">{visible(message)}</span>
+                <time title={`${moment(at)}, attempt ${attempt}`}>{clock(at)}</time>{' '}
+                <span class="value-key">{visible(message)}</span>
               </div>
             ))}
           </div>
@@ -43,7 +54,9 @@ export function History({ command: { steps, runs, logs } }: { command: CommandRe
             {runs.map(({ attempt, startedAt, durationMs, worker, error }) => (
               <li key={`${attempt}/${startedAt}`} class={error ? 'bad' : 'good'}>
                 <span class="strong">Attempt {attempt}</span>{' '}
-                <span class="faint"><When at={startedAt} /> · {duration(durationMs)} · on <span class="mono">{visible(worker)}</span></span>
+                <span class="faint">
+                  <When at={startedAt} /> · {duration(durationMs)} · on <span class="mono">{visible(worker)}</span>
+                </span>
                 {error && <div class="muted">{visible(`${error.name}: ${error.message}`)}</div>}
               </li>
             ))}
@@ -65,7 +78,12 @@ function Step({ step }: { step: ShownStep }): JSX.Element {
         {kind} · <When at={startedAt} />
         {endedAt !== undefined && ` · took ${duration(endedAt - startedAt)}`}
         {isWaiting && topic !== undefined && ` · awaits “${visible(topic)}”`}
-        {isWaiting && until !== undefined && <> · {kind === 'sleep' ? 'wakes' : 'times out'} <When at={until} /></>}
+        {isWaiting && until !== undefined && (
+          <>
+            {' '}
+            · {kind === 'sleep' ? 'wakes' : 'times out'} <When at={until} />
+          </>
+        )}
       </span>
       {error && <div class="muted">{visible(`${error.name}: ${error.message}`)}</div>}
       {children && (
@@ -76,12 +94,21 @@ function Step({ step }: { step: ShownStep }): JSX.Element {
       )}
       <div class="tags">
         {someChildren.map((child) => (
-          <a key={`${child.queue}/${child.id}`} class={`pill ${TONES[child.state] ?? 'calm'}`} href={commandHref(route, child)} title={`${capital(child.state)}, in ${child.queue}`}>
+          <a
+            key={`${child.queue}/${child.id}`}
+            class={`pill ${TONES[child.state] ?? 'calm'}`}
+            href={commandHref(route, child)}
+            title={`${capital(child.state)}, in ${child.queue}`}
+          >
             <span class="clip">{exact(child.id)}</span>
           </a>
         ))}
       </div>
-      {value && <div class="code"><Value value={value} depth={2} /></div>}
+      {value && (
+        <div class="code">
+          <Value value={value} depth={2} />
+        </div>
+      )}
     </li>
   );
 }

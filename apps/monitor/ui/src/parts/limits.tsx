@@ -38,21 +38,38 @@ function LimitsDialog({ report, onEnd }: { report: LimitsReport; onEnd(outcome?:
     <Modal kind="confirm" label="Limits" onClose={onEnd}>
       <form onSubmit={submit}>
         <h2>Limits of {describeTarget(report)}</h2>
-        <p>They hold over all workers, in place of the declared ones, until they are reset. An empty field means no limit.</p>
+        <p>
+          They hold over all workers, in place of the declared ones, until they are reset. An empty field means no
+          limit.
+        </p>
         <Fields name="own" legend={tenant === undefined ? 'The whole queue' : 'This tenant'} limits={limits} />
         {tenant === undefined && <Fields name="each" legend="Each tenant" limits={limits?.perTenant} />}
-        {problem && <p class="bad toned" role="alert">{problem}</p>}
+        {problem && (
+          <p class="bad toned" role="alert">
+            {problem}
+          </p>
+        )}
         <div class="buttons">
           {overridden && <Button label="Reset" onClick={() => save(() => null)} />}
           <Button label="Go back" onClick={() => onEnd()} />
-          <button type="submit" class="button primary">Save</button>
+          <button type="submit" class="button primary">
+            Save
+          </button>
         </div>
       </form>
     </Modal>
   );
 }
 
-function Fields({ name, legend, limits: { concurrency, rate } = {} }: { name: string; legend: string; limits?: Limits }): JSX.Element {
+function Fields({
+  name,
+  legend,
+  limits: { concurrency, rate } = {},
+}: {
+  name: string;
+  legend: string;
+  limits?: Limits;
+}): JSX.Element {
   return (
     <fieldset class="limit-fields">
       <legend>{legend}</legend>
@@ -66,14 +83,23 @@ function Fields({ name, legend, limits: { concurrency, rate } = {} }: { name: st
       </label>
       <label>
         Per seconds
-        <input name={`${name}.seconds`} type="number" min={0.001} step="any" required defaultValue={(rate?.perMs ?? 1000) / 1000} />
+        <input
+          name={`${name}.seconds`}
+          type="number"
+          min={0.001}
+          step="any"
+          required
+          defaultValue={(rate?.perMs ?? 1000) / 1000}
+        />
       </label>
     </fieldset>
   );
 }
 
 function readFields(form: FormData, name: string): Limits | undefined {
-  const [concurrency, max, seconds = 1] = ['concurrency', 'max', 'seconds'].map((field) => Number(form.get(`${name}.${field}`)) || undefined);
+  const [concurrency, max, seconds = 1] = ['concurrency', 'max', 'seconds'].map(
+    (field) => Number(form.get(`${name}.${field}`)) || undefined,
+  );
   const rate = max === undefined ? undefined : { max, perMs: Math.round(seconds * 1000) };
   return concurrency || rate ? { concurrency, rate } : undefined;
 }

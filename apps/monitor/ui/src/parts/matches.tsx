@@ -21,7 +21,9 @@ export function Matches({ text }: { text: string }): JSX.Element {
   const { route } = useMonitor();
   const { data } = usePoll(['search', text], () => get<SearchReply>('search', { q: text }));
   const { line, done, error } = useSteps<NameSearch>('search/names', { q: text });
-  const matches = (line?.matches ?? []).toSorted((a, b) => a.name.localeCompare(b.name) || a.queue.localeCompare(b.queue));
+  const matches = (line?.matches ?? []).toSorted(
+    (a, b) => a.name.localeCompare(b.name) || a.queue.localeCompare(b.queue),
+  );
   const linkTo = ({ name, queue, state }: NameMatch): string => href('commands', { q: text, queue, state, name });
   const best = done && route.query.name === undefined ? bestMatch(matches, route, text.trim()) : undefined;
   const opened = best && route.query.id === undefined ? linkTo(best) : undefined;
@@ -29,24 +31,39 @@ export function Matches({ text }: { text: string }): JSX.Element {
     if (opened) location.replace(opened);
   }, [opened]);
 
-  const progress = done ? `Searched ${plural(line?.searched ?? 0, 'command')}` : `Searched ${whole(line?.searched ?? 0)} of ${whole(line?.total ?? 0)}…`;
-  const isChosen = (match: NameMatch): boolean => (['name', 'queue', 'state'] as const).every((field) => match[field] === route.query[field]);
+  const progress = done
+    ? `Searched ${plural(line?.searched ?? 0, 'command')}`
+    : `Searched ${whole(line?.searched ?? 0)} of ${whole(line?.total ?? 0)}…`;
+  const isChosen = (match: NameMatch): boolean =>
+    (['name', 'queue', 'state'] as const).every((field) => match[field] === route.query[field]);
   return (
-    <Card title={`Matches for “${visible(text.trim())}”`} aside={<span class="faint">{error ? `The search broke off: ${error.message}` : progress}</span>}>
+    <Card
+      title={`Matches for “${visible(text.trim())}”`}
+      aside={<span class="faint">{error ? `The search broke off: ${error.message}` : progress}</span>}
+    >
       <div class="tags matches">
         {data?.found.map((command) => (
           <a key={command.queue} class="tag" href={commandHref(route, command)}>
-            <strong class="clip">{exact(command.id)}</strong> <span class="clip">is {command.state} in {command.queue}</span>
+            <strong class="clip">{exact(command.id)}</strong>{' '}
+            <span class="clip">
+              is {command.state} in {command.queue}
+            </span>
           </a>
         ))}
         {matches.map((match) => (
           <a key={linkTo(match)} class="tag" href={linkTo(match)} aria-current={isChosen(match)}>
-            <strong class="clip">{nameOf(match)}</strong> <span class="clip">{whole(match.count)} {match.state} in {match.queue}</span>
+            <strong class="clip">{nameOf(match)}</strong>{' '}
+            <span class="clip">
+              {whole(match.count)} {match.state} in {match.queue}
+            </span>
           </a>
         ))}
         {line?.cut && <span class="muted">More names match. Type more of the name.</span>}
         {done && matches.length === 0 && data?.found.length === 0 && (
-          <span class="muted">No command has this id, and no stored command's name holds this text. One that has succeeded is kept only under <code>keepCompleted</code>.</span>
+          <span class="muted">
+            No command has this id, and no stored command's name holds this text. One that has succeeded is kept only
+            under <code>keepCompleted</code>.
+          </span>
         )}
       </div>
     </Card>

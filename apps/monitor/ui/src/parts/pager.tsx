@@ -22,7 +22,12 @@ export function Pager({ label, next }: { label: string; next: string | undefined
       <button type="button" class="button" aria-disabled={page === 1} onClick={() => page > 1 && back()}>
         <ChevronLeft size={14} /> {before === undefined && page > 2 ? 'First' : 'Previous'}
       </button>
-      <button type="button" class="button" aria-disabled={next === undefined} onClick={() => next !== undefined && forward()}>
+      <button
+        type="button"
+        class="button"
+        aria-disabled={next === undefined}
+        onClick={() => next !== undefined && forward()}
+      >
         <ChevronRight size={14} /> Next
       </button>
     </nav>

@@ -1,4 +1,3 @@
-import { LimitsButton } from './limits.js';
 import type { CommandState, QueueStatus } from '@keelq/core';
 import type { JSX } from 'preact';
 import { capital, describeLimits, duration, whole } from '../format.js';
@@ -6,6 +5,7 @@ import { STATES, total, useMonitor } from '../monitor.js';
 import { href } from '../route.js';
 import { conditionOf, type Minutes } from '../verdict.js';
 import { PauseButton } from './action-buttons.js';
+import { LimitsButton } from './limits.js';
 import { Table } from './table.js';
 
 /** Most queues never use these, so they get a column only when some queue does. */
@@ -35,19 +35,27 @@ function QueueRow({ status, states, minutes }: RowProps): JSX.Element {
   const { queue, counts, oldestReadyMs, workers, unhandled, limits, limitsOverridden } = status;
   const condition = minutes && conditionOf(status, minutes);
   const eachTenant = describeLimits(limits?.perTenant);
-  const rules = [describeLimits(limits), eachTenant && `each tenant ${eachTenant}`, limitsOverridden && 'set by an operator'].filter(Boolean).join(' · ');
+  const rules = [
+    describeLimits(limits),
+    eachTenant && `each tenant ${eachTenant}`,
+    limitsOverridden && 'set by an operator',
+  ]
+    .filter(Boolean)
+    .join(' · ');
   return (
     <tr>
       <td class="lead">
         <a class="strong" href={href('commands', { queue })}>
           {queue}
         </a>
-        {rules && <div class="faint clip" title={rules}>{rules}</div>}
+        {rules && (
+          <div class="faint clip" title={rules}>
+            {rules}
+          </div>
+        )}
         {unhandled.length > 0 && <div class="warn toned clip">No handler: {unhandled.join(', ')}</div>}
       </td>
-      <td>
-        {condition && <span class={`pill ${condition.tone}`}>{condition.word}</span>}
-      </td>
+      <td>{condition && <span class={`pill ${condition.tone}`}>{condition.word}</span>}</td>
       <td class="number" data-label="Oldest ready">
         {oldestReadyMs === undefined ? <span class="faint">–</span> : duration(oldestReadyMs)}
       </td>
@@ -66,7 +74,10 @@ function QueueRow({ status, states, minutes }: RowProps): JSX.Element {
         {workers.length}
       </td>
       <td class="tools wide">
-        <span class="buttons"><PauseButton status={status} /><LimitsButton report={{ queue, limits, overridden: limitsOverridden }} /></span>
+        <span class="buttons">
+          <PauseButton status={status} />
+          <LimitsButton report={{ queue, limits, overridden: limitsOverridden }} />
+        </span>
       </td>
     </tr>
   );

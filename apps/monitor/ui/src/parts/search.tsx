@@ -17,7 +17,7 @@ export function Search(): JSX.Element {
   // Before the paint, so that the key works as soon as the page shows.
   useLayoutEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || event.target instanceof HTMLInputElement && event.target.type !== 'checkbox') return;
+      if (event.key !== '/' || (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox')) return;
       event.preventDefault();
       input.current?.select();
     };

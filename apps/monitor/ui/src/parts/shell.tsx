@@ -57,7 +57,12 @@ export function Sidebar({
   );
 }
 
-export function Header({ page, route, monitor, trouble }: ShellProps & { page: Page; trouble: string | undefined }): JSX.Element {
+export function Header({
+  page,
+  route,
+  monitor,
+  trouble,
+}: ShellProps & { page: Page; trouble: string | undefined }): JSX.Element {
   const dark = useDark();
   const signOut = (): void => {
     saveToken(null);
@@ -76,7 +81,9 @@ export function Header({ page, route, monitor, trouble }: ShellProps & { page: P
       )}
       <div class="header-tools">
         {monitor && <Search />}
-        {monitor && (monitor.queues.length > 1 || monitor.scope.length === 0) && <QueuePicker route={route} monitor={monitor} />}
+        {monitor && (monitor.queues.length > 1 || monitor.scope.length === 0) && (
+          <QueuePicker route={route} monitor={monitor} />
+        )}
       </div>
       <div class="header-buttons">
         <IconButton

@@ -1,8 +1,8 @@
 import { CircleAlert, DatabaseZap, type LucideIcon, Unplug } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import type { ApiError } from '../api.js';
-import type { Trouble } from '../poll.js';
 import { moment } from '../format.js';
+import type { Trouble } from '../poll.js';
 
 export function Empty({
   Icon,
@@ -70,7 +70,9 @@ export function Outage({ title, error, since, alone }: Trouble & { title: string
         <h2>{title}</h2>
         <p class="reason">{error.message}</p>
         <p>
-          {error.status === 0 ? `This page keeps trying ${location.host}. If the monitor has started again on another port, open the link that it printed.` : 'This page keeps trying, and recovers by itself.'}
+          {error.status === 0
+            ? `This page keeps trying ${location.host}. If the monitor has started again on another port, open the link that it printed.`
+            : 'This page keeps trying, and recovers by itself.'}
           {since !== undefined && ` The figures below are from ${moment(since)}.`}
         </p>
       </div>

@@ -28,7 +28,9 @@ export function Tail({ queue }: { queue: string | undefined }): JSX.Element {
     const onLine = (line: EventsLine): void => {
       if (line.events.length > 0) latest = [...line.events.slice(-SHOWN).reverse(), ...latest].slice(0, SHOWN);
       missed += line.missed;
-      setNote(`Following. The latest ${SHOWN} are shown${missed > 0 ? `, and ${plural(missed, 'event')} went unread` : ''}.`);
+      setNote(
+        `Following. The latest ${SHOWN} are shown${missed > 0 ? `, and ${plural(missed, 'event')} went unread` : ''}.`,
+      );
     };
     const timer = setInterval(() => setEvents(latest), DRAW_EVERY_MS);
     readSteps(`events${toQueryString({ queue })}`, stopper.signal, onLine).catch((error: Error) => {
@@ -40,7 +42,13 @@ export function Tail({ queue }: { queue: string | undefined }): JSX.Element {
       stopper.abort();
     };
   }, [following, queue]);
-  const toggle = <Button Icon={following ? Square : Radio} label={following ? 'Stop' : 'Follow'} onClick={() => setFollowing(!following)} />;
+  const toggle = (
+    <Button
+      Icon={following ? Square : Radio}
+      label={following ? 'Stop' : 'Follow'}
+      onClick={() => setFollowing(!following)}
+    />
+  );
   return (
     <Card title="Outcomes" aside={toggle}>
       <p class="card-note">{note}</p>
@@ -48,10 +56,17 @@ export function Tail({ queue }: { queue: string | undefined }): JSX.Element {
         {events.map((event) => (
           <li key={JSON.stringify([event.queue, event.id, event.at, event.attempt])}>
             <a class="event" href={commandHref(route, event)}>
-              <span><span class={`pill ${TONES[event.type]}`}>{capital(event.type)}</span></span>
-              <span class="clip"><span class="strong">{nameOf(event)}</span> <span class="mono faint">{exact(event.id)}</span></span>
+              <span>
+                <span class={`pill ${TONES[event.type]}`}>{capital(event.type)}</span>
+              </span>
+              <span class="clip">
+                <span class="strong">{nameOf(event)}</span> <span class="mono faint">{exact(event.id)}</span>
+              </span>
               <span class="muted clip">{visible(event.error?.message ?? '')}</span>
-              <span class="faint">{event.durationMs !== undefined && `${duration(event.durationMs)} · `}{clock(event.at)}</span>
+              <span class="faint">
+                {event.durationMs !== undefined && `${duration(event.durationMs)} · `}
+                {clock(event.at)}
+              </span>
             </a>
           </li>
         ))}
