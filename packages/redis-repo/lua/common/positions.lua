@@ -1,0 +1,21 @@
+-- Positions give an order to whatever happens in a queue. Each is higher than all before it, even if the clock goes
+-- back, and is otherwise the time in microseconds. They are 16 digits, so they sort as text too.
+local last
+
+local function save()
+  later('HSET', K.meta, 'position', string.format('%d', last))
+end
+
+function positions.next()
+  last = math.max((last or tonumber(run('HGET', K.meta, 'position')) or 0) + 1, now * 1000)
+  atEnd(save)
+  return string.format('%016d', last)
+end
+
+function positions.before(position)
+  return string.format('%016d', position - 1)
+end
+
+function positions.timeOf(position)
+  return tonumber(string.sub(position, 1, 13))
+end

@@ -1,0 +1,72 @@
+-- Decides whether a dispatched command is stored, and in whose place. `options` are those of format/new-commands.ts.
+
+local function isTaken(id)
+  if (tonumber(run('ZSCORE', K.expiries, C.NOTE_DEDUPE .. id)) or 0) > now then return true end
+  if run('HEXISTS', K.pending, id) == 0 then return false end
+  local _, mark = holds.ownerOf(id)
+  if mark ~= C.MARK_CANCELLED then return true end
+  -- It only waits for its handler to end, and must not swallow the new one.
+  operator.remove(id, 'cancelled')
+  return false
+end
+
+-- Returns whether the row has been here before.
+local function checkMark(options)
+  return run('HSETNX', K.notes, C.NOTE_MARK .. options.mark, options.source) == 0
+end
+
+local function debounceOf(route)
+  local firstAt, id = string.match(run('HGET', K.debounces, route.debounce) or '', '^(%d+) (.*)$')
+  return id, tonumber(firstAt)
+end
+
+function admission.forgetDebounce(id, route)
+  if debounceOf(route) == id then run('HDEL', K.debounces, route.debounce) end
+end
+
+-- Removes the waiting command with this debounce key. Returns the id that the new one gets, and when it is due.
+local function debounce(id, route, timing)
+  local earlier, firstAt = debounceOf(route)
+  if earlier and not holds.ownerOf(earlier) and not journals.exists(earlier) and operator.remove(earlier, 'replaced') then
+    id = earlier
+  else
+    firstAt = now
+  end
+  run('HSET', K.debounces, route.debounce, string.format('%d ', firstAt) .. id)
+  return id, math.min(now + timing.waitMs, firstAt + (timing.maxWaitMs or math.huge))
+end
+
+-- Returns whether a failed command had the id.
+local function clearId(id)
+  if mayExist(K.completed) then completions.drop({ id }) end
+  return mayExist(K.failed) and failures.discard(id)
+end
+
+-- Returns 'stored', 'duplicate', 'replaced' or 'debounced', and the command's id. A command that could go straight to
+-- a worker is added to `simple`, if that is given, and the caller makes it enter.
+function admission.admit(givenId, body, options, simple)
+  local id, route, outcome = givenId, routes.forBody(body), 'stored'
+  if options.mark and checkMark(options) then return 'duplicate', id end
+  if options.tick and not schedules.admitTick(options.tick, route) then return 'duplicate', id end
+  if options.idGiven and isTaken(id) then
+    if options.watch and run('HEXISTS', K.pending, id) == 1 then watchers.add(id, options.watch) end
+    return 'duplicate', id
+  end
+  if options.idGiven and clearId(id) then outcome = 'replaced' end
+  if options.tick then schedules.noteTick(options.tick) end
+  local dueAt = options.runAt or (options.delayMs and now + options.delayMs)
+  if options.debounce then
+    id, dueAt = debounce(id, route, options.debounce)
+    if id ~= givenId then outcome = 'debounced' end
+  end
+  if options.dedupeMs then later('ZADD', K.expiries, now + options.dedupeMs, C.NOTE_DEDUPE .. id) end
+  if options.watch then watchers.add(id, options.watch) end
+  local value = records.compose(body, dueAt, options.attempts)
+  if simple and not route and not dueAt and not holds.hasGhost(id) then
+    records.save(K.pending, id, value)
+    simple.ids[#simple.ids + 1], simple.values[#simple.values + 1] = id, value
+  else
+    transitions.enter(id, value, route, dueAt)
+  end
+  return outcome, id
+end

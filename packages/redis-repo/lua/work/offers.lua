@@ -1,0 +1,114 @@
+-- Idle workers. One that has free slots leaves an offer, which lasts until its next exchange. A dispatch then claims
+-- its command for that worker and sends it along, which saves the worker a round trip and the server a script. Any
+-- other new work closes an offer and wakes its worker.
+--
+-- A message can be lost, so an offer lists the ids that were handed over, and a closed one is kept in `holdings` until
+-- the worker's next exchange has picked up what it missed. An offer is these fields, joined by tabs:
+--
+--   credit (how many more it takes), handed (how many it has had), the sequence of its exchange, leaseMs, the
+--   worker's channel, the handed ids as JSON strings with commas between them, and the names that the worker handles.
+local PATTERN = '^(%d+)\t(%d+)\t(%d+)\t(%d+)\t([^\t]*)\t([^\t]*)(\t.*)$'
+local SAMPLE = 3
+local wakeAny, wakeEveryone, wakeNames, except = false, false, {}, nil
+
+function offers.parse(lease, text)
+  local credit, handed, sequence, leaseMs, channel, ids, names = string.match(text, PATTERN)
+  return {
+    lease = lease, credit = tonumber(credit), handed = tonumber(handed), sequence = sequence, leaseMs = leaseMs,
+    channel = channel, ids = ids, names = names,
+  }
+end
+
+local function format(offer)
+  return string.format('%d\t%d\t', offer.credit, offer.handed) .. offer.sequence .. '\t' .. offer.leaseMs .. '\t'
+    .. offer.channel .. '\t' .. offer.ids .. offer.names
+end
+
+function offers.open(offer)
+  run('HSET', K.offers, offer.lease, format(offer))
+end
+
+local function close(offer)
+  run('HDEL', K.offers, offer.lease)
+  if offer.handed > 0 then run('HSET', K.holdings, offer.lease .. ':offer', format(offer)) end
+end
+
+-- `names` is a list with a tab before and after each name.
+function offers.handles(names, name)
+  return string.find(names, '\t' .. name .. '\t', 1, true) ~= nil
+end
+
+-- Calls `use` with one offer after another until it returns true. A few are tried at random before all are read.
+local function findOffer(use)
+  local fields = run('HRANDFIELD', K.offers, SAMPLE, 'WITHVALUES')
+  for _ = 1, 2 do
+    for at = 1, #fields, 2 do
+      if fields[at] ~= except and use(offers.parse(fields[at], fields[at + 1])) then return true end
+    end
+    if #fields < 2 * SAMPLE then return false end
+    fields = run('HRANDFIELD', K.offers, C.BATCH_COUNT, 'WITHVALUES')
+  end
+  return false
+end
+
+-- Returns whether the worker heard it. If not, it is dead or on another node of a cluster, and the next is woken too.
+local function wake(offer)
+  close(offer)
+  return server.post(offer.channel, offer.lease, '')
+end
+
+local function wakeWorkers()
+  if wakeEveryone or wakeAny then
+    findOffer(function(offer) return wake(offer) and not wakeEveryone end)
+  end
+  for name in pairs(wakeNames) do
+    findOffer(function(offer) return offers.handles(offer.names, name) and wake(offer) end)
+  end
+  wakeAny, wakeEveryone, wakeNames = false, false, {}
+end
+
+-- With a name, it wakes a worker that handles that name.
+function offers.wakeOne(name)
+  if name then wakeNames[name] = true else wakeAny = true end
+  atEnd(wakeWorkers)
+end
+
+function offers.wakeAll()
+  wakeEveryone = true
+  atEnd(wakeWorkers)
+end
+
+-- For an exchange, which claims what it has made ready and then says itself whether another worker is needed.
+function offers.forgetWakes(lease)
+  wakeAny, except = false, lease
+end
+
+local function handOver(offer, ids, values)
+  local idsText = cjson.encode(ids)
+  for _, id in ipairs(ids) do later('HSET', K.running, id, offer.lease) end
+  run('ZADD', K.leases, 'NX', string.format('%d', now + offer.leaseMs), offer.lease)
+  local header = string.format('%s\t%d\t%s\t%s\n', offer.sequence, offer.handed, nowText, idsText)
+  server.post(offer.channel, offer.lease, header .. table.concat(values, '\n'))
+  offer.ids = offer.ids .. (offer.handed > 0 and ',' or '') .. string.sub(idsText, 2, -2)
+  offer.credit, offer.handed = offer.credit - #ids, offer.handed + #ids
+  if offer.credit > 0 then offers.open(offer) else close(offer) end
+end
+
+-- Makes new commands with no route ready, given their records and names. They go straight to one worker if nothing
+-- waits before them and nothing holds them back.
+function offers.deliver(ids, values, names)
+  local bytes = 0
+  for index = 1, #values do bytes = bytes + #values[index] end
+  local free = bytes <= C.HANDOFF_BYTES and not meta.limits and not server.isPaused()
+  if free and run('EXISTS', K.ready, K.ring) == 0 and findOffer(function(offer)
+    if offer.credit < #ids then return false end
+    for _, name in ipairs(names) do
+      if not offers.handles(offer.names, name) then return false end
+    end
+    if not server.isListening(offer.channel) then return false end
+    handOver(offer, ids, values)
+    return true
+  end) then return end
+  each('RPUSH', K.ready, ids)
+  if not meta.paused then offers.wakeOne() end
+end
