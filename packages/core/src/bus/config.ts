@@ -1,3 +1,5 @@
+import type { Codec } from '../codec/codec.js';
+import { createPayloadCodec, type PayloadCodec } from '../codec/payload.js';
 import type { Handler } from '../command/handler.js';
 import type { ExecuteHook } from '../command/run.js';
 import type { Receipt } from '../dispatch/options.js';
@@ -9,6 +11,7 @@ import {
   isRepository,
   toFallbackChain,
 } from '../storage/five-methods.js';
+import { isOutbox, type Outbox, type OutboxTable } from '../storage/outbox.js';
 import { checkKeepOptions, type KeepOptions } from '../storage/retention.js';
 import { type EventListener, guardListener } from './events.js';
 import type { DispatchContext, Hook, Middleware } from './middleware.js';
@@ -19,8 +22,12 @@ export interface BusOptions extends KeepOptions {
   /** One per name. A producer needs none. */
   readonly handlers?: readonly Handler[];
   readonly middleware?: readonly Middleware[];
+  /** Carry instances of your own classes through payloads, results and progress. */
+  readonly codecs?: readonly Codec[];
   /** Where a dispatch goes when storage fails. Default: nowhere, and it rejects. */
   readonly fallback?: Fallback;
+  /** The database that takes dispatches with a `transaction`. The bus relays its rows to the repository. */
+  readonly outbox?: Outbox;
   readonly onEvent?: EventListener;
   /** The largest encoded payload or result. Default 16 MiB. */
   readonly maxPayloadBytes?: number;
@@ -32,9 +39,11 @@ export interface BusOptions extends KeepOptions {
 export interface BusConfig extends KeepOptions {
   readonly repository: CommandRepository;
   readonly handlers: ReadonlyMap<string, Handler>;
+  readonly codec: PayloadCodec;
   readonly dispatchHooks: readonly Hook<DispatchContext, Receipt>[];
   readonly executeHooks: readonly ExecuteHook[];
   readonly fallback: readonly FallbackTarget[];
+  readonly outbox: OutboxTable | undefined;
   /** Undefined when nobody listens, so that no event is built. */
   readonly emit: EventListener | undefined;
   readonly maxPayloadBytes: number;
@@ -45,7 +54,9 @@ const OPTIONS = [
   'repository',
   'handlers',
   'middleware',
+  'codecs',
   'fallback',
+  'outbox',
   'onEvent',
   'maxPayloadBytes',
   'maxWaiting',
@@ -61,15 +72,21 @@ export function toBusConfig(options: BusOptions): BusConfig {
   if (!Array.isArray(middleware) || !middleware.every(isMiddleware)) {
     throw invalidOption('middleware', 'a list of objects with a dispatch or an execute hook', middleware);
   }
+  if (options.outbox !== undefined && !isOutbox(options.outbox)) {
+    throw invalidOption('outbox', 'what createPostgresRepository returns', options.outbox);
+  }
   checkTypes('function', { onEvent });
+  const maxPayloadBytes = checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28);
   return {
     repository,
     handlers: indexHandlers(handlers),
+    codec: createPayloadCodec(options.codecs ?? [], maxPayloadBytes),
     dispatchHooks: middleware.flatMap((entry) => entry.dispatch?.bind(entry) ?? []),
     executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
     fallback: toFallbackChain(options.fallback) ?? [],
+    outbox: options.outbox?.outbox,
     emit: onEvent && guardListener(onEvent),
-    maxPayloadBytes: checkInteger('maxPayloadBytes', options.maxPayloadBytes ?? LIMITS.payloadBytes, 1, 2 ** 28),
+    maxPayloadBytes,
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),
     ...checkKeepOptions(options),
   };

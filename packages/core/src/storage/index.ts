@@ -1,5 +1,13 @@
 export { warn } from '../bus/events.js';
-export { decodePayload, encodePayload, encodeProgress } from '../codec/payload.js';
+export { codecOf } from '../bus/internals.js';
+export {
+  createPayloadCodec,
+  decodePayload,
+  encodePayload,
+  encodeProgress,
+  type PayloadCodec,
+} from '../codec/payload.js';
+export { validate } from '../command/validation.js';
 export { WriteBatcher } from '../dispatch/write-batcher.js';
 export { hasCode, messageOf, type StorageErrorCode } from '../errors.js';
 export { generateId } from '../id.js';
@@ -16,7 +24,8 @@ export {
   LIMITS,
   misuse,
 } from '../limits.js';
-export { parkingMethodsOf } from '../relay/replay.js';
+export { parkedSourceOf } from '../relay/parked-source.js';
+export { parkedAt } from '../relay/ticket.js';
 export {
   ACTIVITY,
   checkAction,
@@ -37,7 +46,9 @@ export {
   SPAWN_COUNT,
   type Spawn,
 } from './journal.js';
+export { isOutbox, type OutboxRow, type OutboxTable } from './outbox.js';
 export { checkLimits, checkQueueLimits } from './queue-limits.js';
+export type { Backlog, RelayRow, RelaySource, RowPage, RowRequest } from './relay-source.js';
 export { type Ending, EVENTS_KEPT, type EventFeed, type ResultSource, type Watch } from './results.js';
 export type { Keep } from './retention.js';
 export { DUE_HELD_MS, type ScheduleChange, type ScheduleStore, type StoredSchedule, type Tick } from './schedules.js';
