@@ -67,6 +67,6 @@ export type { StoredCause, StoredError } from './storage/stored-error.js';
 export type { NameActivity } from './storage/tally.js';
 export type { AttemptRecord, LogLine, ScheduleInfo, WorkerInfo } from './storage/work.js';
 export { invokeHandler } from './worker/invoke.js';
-export type { WorkerOptions } from './worker/options.js';
+export type { QueueOptions, WorkerOptions } from './worker/options.js';
 export { type RunPendingOptions, runPending } from './worker/run-pending.js';
 export { type StopOptions, startWorker, type Worker, type WorkerHealth } from './worker/worker.js';

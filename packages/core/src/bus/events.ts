@@ -20,9 +20,11 @@ export type OutcomeEvent = RunEvent &
     | { readonly type: 'succeeded' }
     | { readonly type: 'retrying'; readonly error: unknown; readonly delayMs: number }
     | { readonly type: 'failed'; readonly error: unknown }
-    /** The handler asked to run later. No attempt was used, as with the next two. */
+    /** The handler asked to run later. No attempt was used, as with the next three. */
     | { readonly type: 'deferred'; readonly delayMs: number }
-    /** This worker has no handler for the name. */
+    /** The command has stopped at a step that sleeps or waits. */
+    | { readonly type: 'suspended' }
+    /** `runPending` was asked for `only` a command that the bus has no handler for. */
     | { readonly type: 'unhandled'; readonly delayMs: number }
     /** The worker stopped before the handler finished. */
     | { readonly type: 'released' }
@@ -36,6 +38,8 @@ export type BusEvent =
   | (CommandEvent & { readonly type: 'dispatched'; readonly route: Route; readonly duplicate: boolean })
   /** An aborted handler has not returned in time. It is left running, and its slot is used again. */
   | (CommandEvent & { readonly type: 'abandoned' })
+  /** A definition's `backoff` function threw. The command is retried after a second. */
+  | (CommandEvent & { readonly type: 'backoff-failed'; readonly error: unknown })
   /** Parked commands have moved from a fallback repository to the queue. */
   | { readonly type: 'replayed'; readonly count: number }
   /** Committed commands have moved from the outbox to the queue. */

@@ -61,6 +61,7 @@ export {
   type ExchangeReply,
   type ExchangeRequest,
   type Handoff,
+  renewalIntervalMs,
   type SessionOptions,
   type Settlement,
   SUSPECT_CRASHES,

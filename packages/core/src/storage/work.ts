@@ -13,6 +13,11 @@ import type { Tally } from './tally.js';
 /** From this many crashes on a command is a suspect, and only a claim that asks for suspects gets it. */
 export const SUSPECT_CRASHES = 2;
 
+/** How often a lease that holds commands is renewed. Each renewal also reports, so even a long lease has one a second. */
+export function renewalIntervalMs(leaseMs: number): number {
+  return Math.min(1000, Math.ceil(leaseMs / 5));
+}
+
 export interface ScheduleInfo {
   readonly name: string;
   readonly command: string;

@@ -12,19 +12,26 @@ import {
   LIMITS,
 } from '../limits.js';
 import type { Schedule } from '../schedules/schedule.js';
-import type { QueueLimits } from '../storage/work.js';
+import { checkQueueLimits, type QueueLimits } from '../storage/queue-limits.js';
 
 /** Runs a command somewhere else, such as in a child process that calls `invokeHandler`. */
 export type Invoke = (payload: unknown, context: HandlerContext) => unknown;
 
-export interface WorkerOptions {
-  /** How many commands run at once, over all queues. Default 10, or the largest batch size. */
+export interface QueueOptions {
+  /** How many of this queue's commands the worker runs at once. */
   readonly concurrency?: number;
-  /** Default: the queues of the bus's handlers. */
-  readonly queues?: readonly string[];
+}
+
+export interface WorkerOptions {
+  /** How many commands run at once, over all queues. Without it each queue has ten slots, or its largest batch size. */
+  readonly concurrency?: number;
+  /** A list of names, or options by name. Default: the queues of the bus's handlers. */
+  readonly queues?: readonly string[] | Readonly<Record<string, QueueOptions>>;
+  /** With `'auto'`, the default, quick commands are claimed a few milliseconds before a slot is free for them. */
+  readonly prefetch?: 'auto' | false;
   /** How long a silent worker keeps its commands. Default 10,000. */
   readonly leaseMs?: number;
-  /** By queue name. They hold across all the workers of that queue. */
+  /** By queue name. They hold across all the workers of that queue, and the latest declared win. */
   readonly limits?: Readonly<Record<string, QueueLimits>>;
   readonly schedules?: readonly Schedule[];
   /** Names the worker in the inspector. Default: generated. */
@@ -33,59 +40,84 @@ export interface WorkerOptions {
   readonly invoke?: Invoke;
 }
 
+export interface QueueSettings {
+  readonly queue: string;
+  /** Its own cap, if it was given one. */
+  readonly concurrency: number | undefined;
+  /** Its cap when neither it nor the worker has one. */
+  readonly defaultConcurrency: number;
+}
+
 export interface WorkerSettings {
   readonly id: string;
-  readonly concurrency: number;
-  readonly queues: readonly string[];
+  readonly concurrency: number | undefined;
+  readonly queues: readonly QueueSettings[];
+  readonly prefetch: boolean;
   readonly leaseMs: number | undefined;
   readonly limits: ReadonlyMap<string, QueueLimits>;
   readonly schedules: readonly Schedule[];
   readonly invoke: Invoke | undefined;
 }
 
-const OPTIONS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules', 'id', 'invoke'];
+const OPTIONS = ['concurrency', 'queues', 'prefetch', 'leaseMs', 'limits', 'schedules', 'id', 'invoke'];
+const DEFAULT_CONCURRENCY = 10;
 
 export function toSettings(bus: BusConfig, options: WorkerOptions): WorkerSettings {
   checkKnown('A worker', options, OPTIONS);
-  const { limits = {}, invoke } = options;
+  const { concurrency, prefetch = 'auto', leaseMs, limits = {}, invoke } = options;
   if (typeof limits !== 'object' || limits === null) throw invalidOption('limits', 'an object, by queue name', limits);
+  if (prefetch !== 'auto' && prefetch !== false) throw invalidOption('prefetch', "'auto' or false", prefetch);
   checkTypes('function', { invoke });
-  const handlers = [...bus.handlers.values()];
-  const { leaseMs, concurrency = Math.max(10, ...handlers.map(({ batchSize = 1 }) => batchSize)) } = options;
-  const { queues = handlers.length > 0 ? handlers.map(({ policy }) => policy.queue) : [DEFAULT_QUEUE] } = options;
-  if (!Array.isArray(queues) || queues.length === 0)
-    throw invalidOption('queues', 'a list of one or more names', queues);
-  const known = [...queues, ...handlers.map(({ policy }) => policy.queue)];
+  const handlerQueues = [...bus.handlers.values()].map(({ policy }) => policy.queue);
+  const queues = toQueues(bus, options.queues ?? (handlerQueues.length > 0 ? handlerQueues : [DEFAULT_QUEUE]));
+  const known = [...new Set([...queues.map(({ queue }) => queue), ...handlerQueues])];
+  for (const [queue, given] of Object.entries(limits)) {
+    if (!known.includes(queue)) {
+      throw invalidOption('Each key of limits', `one of this worker's queues (${known.join(', ')})`, queue);
+    }
+    checkQueueLimits(`limits.${queue}`, given);
+  }
   return {
     id: checkName('id', options.id ?? generateId()),
-    concurrency: checkInteger('concurrency', concurrency, 1, 100_000),
-    queues: [...new Set(queues.map(checkQueue))],
+    concurrency: concurrency === undefined ? undefined : checkConcurrency('concurrency', concurrency),
+    queues,
+    prefetch: prefetch === 'auto',
     leaseMs: leaseMs === undefined ? undefined : checkInteger('leaseMs', leaseMs, 100, LIMITS.timerMs),
-    limits: new Map(Object.entries(limits).map(([queue, set]) => [queue, checkLimits(queue, set, known)])),
+    limits: new Map(Object.entries(limits)),
     schedules: checkSchedules(options.schedules ?? []),
     invoke,
   };
 }
 
-function checkLimits(queue: string, limits: QueueLimits, known: readonly string[]): QueueLimits {
-  if (!known.includes(queue))
-    throw invalidOption('Each key of limits', `one of this worker's queues (${[...new Set(known)].join(', ')})`, queue);
-  checkKnown(`limits.${queue}`, limits, ['concurrency', 'rate']);
-  const { concurrency, rate } = limits;
-  if (concurrency !== undefined) checkInteger(`limits.${queue}.concurrency`, concurrency, 1, 1e9);
-  if (rate !== undefined) {
-    checkKnown(`limits.${queue}.rate`, rate, ['max', 'perMs']);
-    checkInteger(`limits.${queue}.rate.max`, rate.max, 1, 1e9);
-    checkInteger(`limits.${queue}.rate.perMs`, rate.perMs, 1, LIMITS.delayMs);
-  }
-  return limits;
+export function checkConcurrency(option: string, value: unknown): number {
+  return checkInteger(option, value, 1, 100_000);
+}
+
+function toQueues(bus: BusConfig, given: NonNullable<WorkerOptions['queues']>): QueueSettings[] {
+  const entries: [string, QueueOptions][] = Array.isArray(given)
+    ? [...new Set(given)].map((queue) => [queue, {}])
+    : Object.entries(typeof given === 'object' ? (given ?? {}) : {});
+  if (entries.length === 0) throw invalidOption('queues', 'a list of one or more names, or options by name', given);
+  return entries.map(([queue, options]) => {
+    checkKnown(`queues.${checkQueue(queue)}`, options, ['concurrency']);
+    const { concurrency } = options;
+    const batchSizes = [...bus.handlers.values()].map(({ policy, batchSize = 1 }) => (policy.queue === queue ? batchSize : 1));
+    return {
+      queue,
+      concurrency: concurrency === undefined ? undefined : checkConcurrency(`queues.${queue}.concurrency`, concurrency),
+      defaultConcurrency: Math.max(DEFAULT_CONCURRENCY, ...batchSizes),
+    };
+  });
 }
 
 function checkSchedules(schedules: readonly Schedule[]): readonly Schedule[] {
   if (!Array.isArray(schedules) || !schedules.every((schedule) => schedule?.timing)) {
     throw invalidOption('schedules', 'a list of what defineSchedule returns', schedules);
   }
-  const twice = schedules.find(({ name }, index) => schedules.findIndex((other) => other.name === name) !== index);
-  if (twice) throw invalidOption("A schedule's name", 'used once', twice.name);
+  const names = new Set<string>();
+  for (const { name } of schedules) {
+    if (names.has(name)) throw invalidOption("A schedule's name", 'used once', name);
+    names.add(name);
+  }
   return schedules;
 }

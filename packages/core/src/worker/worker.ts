@@ -1,16 +1,17 @@
-import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import { type BusInternals, type CommandBus, internalsOf } from '../bus/bus.js';
+import type { CommandBus } from '../bus/bus.js';
 import { warn } from '../bus/events.js';
+import { type BusInternals, internalsOf } from '../bus/internals.js';
 import { KeelqError } from '../errors.js';
-import { checkKnown, checkNumber, LIMITS } from '../limits.js';
+import { checkKnown, checkNumber, invalidOption, LIMITS } from '../limits.js';
 import { Scheduler } from '../schedules/scheduler.js';
 import { requireQueueRepository } from '../storage/repository.js';
+import { renewalIntervalMs } from '../storage/work.js';
 import { Alarm } from './alarm.js';
-import { Engine, type Errand } from './engine.js';
-import { toSettings, type WorkerOptions, type WorkerSettings } from './options.js';
+import type { DrainOptions } from './claim/queue-consumer.js';
+import { Engine } from './engine.js';
+import { checkConcurrency, toSettings, type WorkerOptions, type WorkerSettings } from './options.js';
 
-const REPORT_EVERY_MS = 1000;
 /** After the grace period: how long aborted handlers have to return, and then storage to take the outcomes. */
 const LAST_CALL_MS = 1000;
 
@@ -32,6 +33,11 @@ export interface Worker {
   readonly queues: readonly string[];
   health(): WorkerHealth;
   /**
+   * Changes how many commands run at once, in one queue or over all. Running commands are left to finish, and no new one
+   * starts until their number is below the new cap.
+   */
+  setConcurrency(concurrency: number, queue?: string): void;
+  /**
    * Stops claiming, waits for the running commands, then aborts the rest and hands them back with no attempt used.
    * Resolves at most three seconds after the grace period. Calling it again can shorten that period.
    */
@@ -41,10 +47,10 @@ export interface Worker {
 /** Starts working off the bus's queues. Rejects if storage cannot be reached now; later outages are ridden out. */
 export async function startWorker(bus: CommandBus, options: WorkerOptions = {}): Promise<Worker> {
   const internals = internalsOf(bus);
-  const worker = new RunningWorker(internals, toSettings(internals.parts, options));
+  const worker = new RunningWorker(internals, toSettings(internals.config, options));
   await worker.open();
-  if (![...internals.parts.handlers.values()].some(({ policy }) => worker.queues.includes(policy.queue))) {
-    warn('KEELQ_NO_HANDLERS', `None of this worker's handlers is for its queues (${worker.queues.join(', ')})`);
+  if (internals.config.handlers.size === 0 && !options.schedules?.length) {
+    warn('KEELQ_NO_HANDLERS', `This worker has no handlers for its queues (${worker.queues.join(', ')})`);
   }
   worker.start();
   return worker;
@@ -55,50 +61,45 @@ export class RunningWorker implements Worker {
   readonly id: string;
   readonly queues: readonly string[];
   readonly engine: Engine;
-  readonly schedulers: readonly Scheduler[];
-  readonly #bus: BusInternals;
+  readonly #scheduler: Scheduler;
   readonly #settings: WorkerSettings;
-  readonly #errand: Errand | undefined;
-  readonly #stopper = new AbortController();
+  /** It also keeps the process alive, which idle connections do not. */
   #ticker: NodeJS.Timeout | undefined;
   #graceEndsAt = Number.POSITIVE_INFINITY;
   #stopped: Promise<void> | undefined;
 
-  constructor(bus: BusInternals, settings: WorkerSettings, errand?: Errand) {
+  constructor(bus: BusInternals, settings: WorkerSettings, drain?: DrainOptions) {
     this.id = settings.id;
-    this.queues = settings.queues;
-    this.engine = new Engine(bus.parts, settings, errand);
-    this.schedulers = settings.schedules.map((schedule) => new Scheduler(bus, schedule));
-    this.#bus = bus;
+    this.queues = settings.queues.map(({ queue }) => queue);
+    this.#scheduler = new Scheduler(bus, settings.schedules);
+    this.engine = new Engine(bus.config, settings, this.#scheduler, drain);
     this.#settings = settings;
-    this.#errand = errand;
-    setMaxListeners(0, this.#stopper.signal);
   }
 
   async open(): Promise<void> {
-    const { engine, schedulers } = this;
-    const { repository, handlers } = this.#bus.parts;
+    const { engine } = this;
+    const { repository, handlers } = engine.bus;
     const { id, concurrency, leaseMs, limits } = this.#settings;
-    await Promise.all(schedulers.map((scheduler) => scheduler.check()));
-    const schedules = schedulers.map(({ info }) => info);
+    await this.#scheduler.check();
+    const sharedSlots = concurrency !== undefined && this.queues.length > 1;
+    const handles = [...handlers.keys()];
     engine.session = await requireQueueRepository(repository, 'a worker').work.open({
-      worker: { id, host: hostname(), pid: process.pid, concurrency, handles: [...handlers.keys()], schedules },
+      worker: { id, host: hostname(), pid: process.pid, sharedSlots, handles, schedules: this.#scheduler.infos },
       leaseMs,
       limits,
-      onLost: (lease) => {
-        if (!engine.closed.aborted) for (const channel of engine.channels) channel.loseLease(lease);
-      },
-      onAborted: (lease, ids) => {
-        for (const channel of engine.channels) channel.abortJobs(lease, ids);
-      },
-      onRenewal: (error) => engine.onHealth(this, error),
+      onHandoff: (lease, handoff) => engine.consumerOf(lease)?.onHandoff(handoff),
+      onWake: (lease) => engine.consumerOf(lease)?.onWake(),
+      onHealth: (error) => engine.onHealth(this, error),
       onClosing: () => this.stop({ graceMs: 0 }),
     });
-    const opened = await Promise.allSettled(engine.channels.map((channel) => channel.open()));
-    const refusal = opened.find((result) => result.status === 'rejected');
-    if (!refusal) return;
-    await engine.session.leave();
-    throw refusal.reason;
+    try {
+      const opened = await Promise.allSettled(engine.consumers.map((consumer) => consumer.open()));
+      for (const result of opened) if (result.status === 'rejected') throw result.reason;
+      await this.#scheduler.declare();
+    } catch (error) {
+      await engine.session.leave();
+      throw error;
+    }
   }
 
   start(): void {
@@ -107,12 +108,28 @@ export class RunningWorker implements Worker {
     const { engine } = this;
     this.#ticker = setInterval(() => {
       engine.executor.reviewSilence();
-      for (const channel of engine.channels) channel.requestReport();
+      for (const consumer of engine.consumers) consumer.onTick();
       engine.wake();
-    }, REPORT_EVERY_MS);
+    }, renewalIntervalMs(engine.session.leaseMs));
     engine.start();
-    if (!this.#errand)
-      for (const scheduler of this.schedulers) void scheduler.keep(engine.session, this.#stopper.signal);
+  }
+
+  setConcurrency(concurrency: number, queue?: string): void {
+    const { engine } = this;
+    checkConcurrency('concurrency', concurrency);
+    if (queue !== undefined && !this.queues.includes(queue)) {
+      throw invalidOption('queue', `one of this worker's queues (${this.queues.join(', ')})`, queue);
+    }
+    const own = engine.consumers.find((consumer) => consumer.queue === queue)?.slots;
+    // With one queue the two caps mean the same, and the other one must not hold the new number down.
+    const both = this.queues.length === 1 ? [engine.slots, ...engine.consumers.slice(0, 1).map(({ slots }) => slots)] : [];
+    for (const slots of [own ?? engine.slots, ...both]) slots.cap = concurrency;
+    for (const consumer of engine.consumers) {
+      consumer.slots.returning ||= consumer.slots.free < 0;
+      consumer.settler.requestReport(consumer.slots);
+      consumer.requestExchange();
+    }
+    engine.runner.startJobs();
   }
 
   health(): WorkerHealth {
@@ -134,8 +151,9 @@ export class RunningWorker implements Worker {
   async #stopInStages(): Promise<void> {
     const { engine } = this;
     const idle = (): boolean => engine.slots.running === 0;
-    const recorded = (): boolean => engine.channels.every(({ unconfirmed }) => unconfirmed === 0);
-    this.#stopper.abort();
+    const recorded = (): boolean =>
+      engine.firing === 0 && engine.consumers.every(({ settler }) => settler.unconfirmed === 0);
+    this.#scheduler.stop();
     engine.stopClaiming();
     await this.until(idle, () => this.#graceEndsAt);
     engine.executor.abortAll(new KeelqError('KEELQ_STOPPED', 'The worker is stopping'));

@@ -1,0 +1,347 @@
+/*
+ * The claiming role of a worker, for one queue. It holds the lease and makes its exchanges, one at a time: each carries
+ * what the settler has gathered, and asks for what `planClaim` says. What it claims goes into the queue's slots, for
+ * the runner to start.
+ *
+ * The invariant: a job is in `#held` from its claim until its verdict, and storage counts exactly those, and the ones
+ * whose verdicts it has yet to get, as this lease's.
+ */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { BusConfig } from '../../bus/config.js';
+import { KeelqError } from '../../errors.js';
+import type { JournalPage } from '../../storage/journal.js';
+import { requireQueueRepository } from '../../storage/repository.js';
+import type { ClaimedCommand, ExchangeReply, ExchangeRequest, Handoff, WorkSession } from '../../storage/work.js';
+import { Alarm } from '../alarm.js';
+import { Job, type JobSource, type Verdict } from '../job.js';
+import { Roster } from '../roster.js';
+import type { QueueSlots } from '../run/slots.js';
+import { Settler } from '../settle/settler.js';
+import { Lease } from './lease.js';
+import { type ClaimPlan, planClaim } from './plan-claim.js';
+import { PrefetchEstimator } from './prefetch-estimator.js';
+import type { HeldSuspects } from './suspects.js';
+
+const RETRY_AFTER_MS = 250;
+
+/** For a worker that takes what is there and does not wait for more. */
+export interface DrainOptions {
+  /** The most commands to claim. */
+  readonly max: number;
+  readonly only: string | undefined;
+}
+
+export interface ConsumerHost {
+  readonly bus: BusConfig;
+  readonly workerId: string;
+  readonly session: WorkSession;
+  readonly suspects: HeldSuspects;
+  readonly prefetch: boolean;
+  readonly drain: DrainOptions | undefined;
+  /** Aborted when the worker has stopped. */
+  readonly closed: AbortSignal;
+  /** Jobs have been added to the queue's slots, or one that waited for storage may start now. */
+  onJobs(added: number): void;
+  onSchedulesDue(consumer: QueueConsumer): void;
+  onLeaseLost(queue: string, heldCommands: boolean): void;
+  onLeaseRenewed(): void;
+  /** After a call to storage has failed, and with undefined once it has worked. */
+  onHealth(caller: object, error: unknown): void;
+  abort(job: Job, reason: KeelqError): void;
+  wake(): void;
+}
+
+/** What the worker as a whole allows one queue at a step. */
+export interface Grant {
+  readonly claiming: boolean;
+  readonly freeSlots: number;
+  readonly allowance: number;
+  /** Whether free slots are this queue's alone, so that they can be promised to storage. */
+  readonly ownsSlots: boolean;
+}
+
+export class QueueConsumer implements JobSource {
+  readonly queue: string;
+  readonly slots: QueueSlots;
+  readonly settler: Settler;
+  readonly estimator = new PrefetchEstimator();
+  followed = false;
+  /** Whether a claim may find work. */
+  more = true;
+  /** Commands asked for by the exchange under way. */
+  reserved = 0;
+  /** Whether a call to storage has failed and is being repeated. */
+  stalled = false;
+  readonly #host: ConsumerHost;
+  readonly #held = new Roster<Job>();
+  readonly #dueAlarm = new Alarm(() => this.requestExchange());
+  #lease: Lease | undefined;
+  #lastLease: Lease | undefined;
+  #limited = false;
+  #exchangeWanted = true;
+  #suspects: (NonNullable<ExchangeReply['suspects']> & { readonly toldAt: number }) | undefined;
+
+  constructor(slots: QueueSlots, host: ConsumerHost) {
+    this.queue = slots.queue;
+    this.slots = slots;
+    this.#host = host;
+    this.settler = new Settler(host.bus, host.workerId, () => host.wake());
+  }
+
+  async open(): Promise<void> {
+    const { session } = this.#host;
+    this.#lease = new Lease(await session.lease(this.queue, this.slots.capacity), session.leaseMs);
+    this.more = true;
+    this.#exchangeWanted = true;
+  }
+
+  close(): void {
+    this.#dueAlarm.cancel();
+    this.settler.close();
+  }
+
+  get leaseId(): string | undefined {
+    return this.#lease?.id;
+  }
+
+  get exchanging(): boolean {
+    return this.#lease?.exchanging ?? true;
+  }
+
+  /** Whether it has nothing under way and nothing to say. */
+  get quiet(): boolean {
+    return !this.exchanging && !this.#exchangeWanted && this.settler.unconfirmed === 0;
+  }
+
+  /** Whether it would use a free slot now. */
+  get eager(): boolean {
+    return !this.exchanging && (this.more || this.#suspects !== undefined || !this.#willBeTold);
+  }
+
+  get #willBeTold(): boolean {
+    return this.#host.drain !== undefined || (this.#lease as Lease).offerIsOpen;
+  }
+
+  requestExchange(): void {
+    this.#exchangeWanted = true;
+    this.#host.wake();
+  }
+
+  /** Storage has closed the offer and says why, or cannot be sure that the worker has heard everything. */
+  onWake(): void {
+    this.more = true;
+    this.requestExchange();
+  }
+
+  /** Renews the lease and reports what has happened, unless there is nothing to renew or report. */
+  onTick(): void {
+    if (this.settler.requestReport(this.slots) || this.#lease?.holding) this.#exchangeWanted = true;
+  }
+
+  /** Whether the next job may start. If not, an exchange is under way after which it may. */
+  mayStart(job: Job, now: number): boolean {
+    const { state } = job;
+    if (state.claimed.heldInCrash && state.phase === 'waiting') state.phase = 'to-announce';
+    const cleared = state.phase === 'waiting' || state.phase === 'announced';
+    if (cleared && this.#lease?.isCertain(now)) return true;
+    if (state.phase === 'to-announce' || !this.exchanging) this.requestExchange();
+    return false;
+  }
+
+  /** Makes an exchange if there is a reason to. Returns how many commands it asks for. */
+  step(grant: Grant, now: number): number {
+    const lease = this.#lease;
+    if (!lease || lease.exchanging) return 0;
+    if (this.slots.returning) this.#returnUnstarted();
+    const plan = planClaim({
+      claiming: grant.claiming && !this.settler.hasLateReleases,
+      freeSlots: grant.freeSlots,
+      unstarted: this.slots.waiting.length,
+      prefetchTarget: this.#host.prefetch && !this.#limited ? this.estimator.target : 0,
+      more: this.more,
+      willBeTold: this.#willBeTold,
+      suspectRoom: this.#suspectRoom(now),
+      allowance: grant.allowance,
+    });
+    if (!plan.worthwhile && !this.#exchangeWanted && !this.settler.isDue(now)) return 0;
+    void this.#exchange(lease, plan, grant);
+    return this.reserved;
+  }
+
+  #suspectRoom(now: number): number {
+    if (!this.#suspects) return 0;
+    const waitedMs = this.#suspects.waitedMs + now - this.#suspects.toldAt;
+    return this.#host.suspects.room({ ...this.#suspects, waitedMs }, this.more, now);
+  }
+
+  /** The last goes first, since each is put at the head of its line. */
+  #returnUnstarted(): void {
+    for (const job of this.slots.takeWaiting().reverse()) this.settle({ kind: 'release', id: job.id, job });
+    this.estimator.reset();
+  }
+
+  async #exchange(lease: Lease, plan: ClaimPlan, grant: Grant): Promise<void> {
+    const settlements = this.settler.takeBatch();
+    const request = this.#compose(lease, plan, grant, settlements);
+    lease.beginExchange();
+    this.#exchangeWanted = false;
+    this.reserved = plan.count + plan.ahead;
+    this.#host.suspects.noteAsked(this.queue, request.suspects);
+    let sentAt = 0;
+    const reply = await this.#persist((isRepeat) => {
+      // A repeat may be answered from the first copy, so only that one's time says how fresh the lease is.
+      if (!isRepeat) sentAt = performance.now();
+      return this.#host.session.exchange(request);
+    });
+    this.reserved = 0;
+    this.#host.suspects.noteAsked(this.queue, undefined);
+    if (this.#host.closed.aborted) return;
+    this.settler.confirm(settlements, reply);
+    if (reply) this.#accept(lease, request, reply, sentAt);
+    else this.#loseLease(lease);
+    this.#host.wake();
+  }
+
+  #compose(lease: Lease, { count, ahead, suspects }: ClaimPlan, grant: Grant, settlements: Verdict[]): ExchangeRequest {
+    const { drain } = this.#host;
+    const unstarted: string[] = [];
+    for (const { id, state } of this.slots.waiting) {
+      if (state.phase === 'waiting') unstarted.push(id);
+      else if (state.phase === 'to-announce') state.phase = 'announcing';
+    }
+    return {
+      queue: this.queue,
+      lease: lease.id,
+      sequence: lease.sequence + 1,
+      handed: lease.handed,
+      settlements,
+      holding: this.#held.size > 0 || this.settler.unsent > 0,
+      unstarted,
+      prefetched: Math.min(unstarted.length, Math.max(0, -grant.freeSlots)),
+      count,
+      ahead,
+      suspects: suspects > 0 && this.#suspects ? { count: suspects, crashes: this.#suspects.crashes } : undefined,
+      offer: drain || !grant.claiming ? undefined : grant.ownsSlots ? 'handoff' : 'wake',
+      only: drain?.only,
+      report: this.settler.takeReport(this.slots),
+    };
+  }
+
+  /** Repeats a call, which is safe to repeat, until storage answers or the worker has stopped. */
+  async #persist<T>(call: (isRepeat: boolean) => Promise<T>): Promise<T | undefined> {
+    const { closed } = this.#host;
+    let failed = false;
+    try {
+      while (!closed.aborted) {
+        try {
+          return await call(failed);
+        } catch (error) {
+          failed = true;
+          this.stalled = true;
+          this.#host.onHealth(call, error);
+          this.#host.wake();
+          await sleep(RETRY_AFTER_MS, undefined, { signal: closed }).catch(() => {});
+        }
+      }
+      return undefined;
+    } finally {
+      if (failed) {
+        this.stalled = false;
+        this.#host.onHealth(call, undefined);
+      }
+    }
+  }
+
+  #accept(lease: Lease, request: ExchangeRequest, reply: ExchangeReply, sentAt: number): void {
+    const now = performance.now();
+    const early = lease.endExchange(reply, sentAt, now);
+    lease.holding = request.holding || reply.claimed.length + reply.wanted.length > 0;
+    this.#lastLease = lease;
+    this.estimator.exchanged(now - sentAt);
+    // A wake that came meanwhile may be for work that this claim did not see.
+    this.more = reply.more || (this.more && this.#exchangeWanted);
+    this.followed = reply.followed;
+    this.#limited = reply.limited;
+    this.#suspects = reply.suspects && { ...reply.suspects, toldAt: now };
+    if (!reply.suspects) this.#host.suspects.noteNoneWaiting();
+    if (reply.wakeInMs === 0) this.#exchangeWanted = true;
+    else if (reply.wakeInMs !== undefined) this.#dueAlarm.ringBy(now + reply.wakeInMs);
+    const { first } = this.slots.waiting;
+    if (first?.state.phase === 'announcing') first.state.phase = 'announced';
+    this.#hold(reply.claimed, now);
+    if (reply.aborted.length > 0) this.#abort(new Set(reply.aborted));
+    if (reply.schedulesDue) this.#host.onSchedulesDue(this);
+    this.#host.onJobs(reply.claimed.length);
+    for (const handoff of early) this.onHandoff(handoff);
+  }
+
+  onHandoff(handoff: Handoff): void {
+    const now = performance.now();
+    const outcome = this.#lease?.receive(handoff, now);
+    if (outcome === 'missed') this.onWake();
+    if (outcome !== 'taken') return;
+    this.#hold(handoff.commands, now);
+    this.#host.onJobs(handoff.commands.length);
+  }
+
+  #hold(commands: readonly ClaimedCommand[], now: number): void {
+    for (const command of commands) {
+      const job = new Job(this, command);
+      job.state.heldSeat = this.#held.add(job);
+      this.#host.suspects.noteHeld(job);
+      this.slots.add(job, now);
+    }
+  }
+
+  #abort(ids: ReadonlySet<string>): void {
+    const reason = new KeelqError('KEELQ_CANCELLED', 'The command was cancelled');
+    for (const job of this.slots.takeWaiting(({ id }) => ids.has(id))) this.settle({ kind: 'release', id: job.id, job });
+    for (const job of this.#held.newestFirst()) if (ids.has(job.id)) this.#host.abort(job, reason);
+  }
+
+  /** Its commands now belong to others. The worker starts none of them, and goes on under a new lease. */
+  #loseLease(lease: Lease): void {
+    this.#lease = undefined;
+    this.#host.onLeaseLost(this.queue, lease.holding);
+    const reason = new KeelqError('KEELQ_LEASE_LOST', 'The worker lost its lease, and the command goes to another');
+    const held = this.#held.newestFirst();
+    this.slots.takeWaiting();
+    for (const job of held) {
+      this.#letGo(job);
+      job.state.disowned = true;
+    }
+    for (const job of held) this.#host.abort(job, reason);
+    this.settler.refuseAll();
+    void this.#persist(() => this.open()).then(() => this.#host.onLeaseRenewed());
+  }
+
+  #letGo(job: Job): void {
+    this.#held.remove(job.state.heldSeat);
+    this.#host.suspects.noteGone(job);
+  }
+
+  settle(verdict: Verdict): void {
+    const { job, kind } = verdict;
+    if (kind !== 'journal' && kind !== 'failing') this.#letGo(job);
+    // A prefetched command would start although its tenant or queue is to pause.
+    if (kind === 'retry' && verdict.pause) this.slots.returning = true;
+    this.settler.add(verdict, this.#limited || this.#host.drain !== undefined);
+  }
+
+  toStorageTime(at: number): number {
+    return this.#lastLease?.toStorageTime(at) ?? Date.now();
+  }
+
+  noteProgress(job: Job, value: unknown): void {
+    this.settler.noteProgress(job, value);
+  }
+
+  noteLog(job: Job, values: unknown[]): void {
+    this.settler.noteLog(job, values, this.toStorageTime(performance.now()));
+  }
+
+  async readJournal(id: string, prefix: string, after: string | undefined): Promise<JournalPage> {
+    const { journals } = requireQueueRepository(this.#host.bus.repository, 'a worker');
+    return (await this.#persist(() => journals.read(this.queue, id, prefix, after))) ?? new Promise(() => {});
+  }
+}

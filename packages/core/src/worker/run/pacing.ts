@@ -1,0 +1,31 @@
+/** Handlers are started for this long at a stretch. With the last handler on top, that keeps a turn within about 10 ms. */
+const SLICE_MS = 5;
+
+/** A crash in a handler that blocks for this long would repeat commands that had finished well before it. */
+const LONG_BLOCK_MS = 20;
+
+/** Storage may be away, so such a handler waits no longer than this for earlier outcomes to be recorded. */
+const LONGEST_WAIT_MS = 100;
+
+export interface PacingSnapshot {
+  /** Time spent in handlers since the event loop last had a turn. */
+  readonly busyMs: number;
+  /** For how long the next handler has lately blocked. Undefined if it has never run. */
+  readonly blocksForMs: number | undefined;
+  /** Whether there are outcomes that storage has not confirmed. */
+  readonly outcomesPending: boolean;
+  /** How long the next handler has already waited for those. */
+  readonly waitedMs: number;
+}
+
+/** Whether to start the next handler now, to give the event loop a turn first, or to have the outcomes recorded first. */
+export function pace({ busyMs, blocksForMs, outcomesPending, waitedMs }: PacingSnapshot): 'start' | 'turn' | 'record' {
+  const mayBlockLong = blocksForMs === undefined || blocksForMs >= LONG_BLOCK_MS;
+  if (mayBlockLong && outcomesPending && waitedMs < LONGEST_WAIT_MS) return 'record';
+  return busyMs >= SLICE_MS ? 'turn' : 'start';
+}
+
+/** A handler that blocks only now and then must be remembered as one that may, so the estimate falls slowly. */
+export function updateBlocking(blocksForMs: number | undefined, tookMs: number): number {
+  return Math.max(tookMs, (blocksForMs ?? 0) * 0.9);
+}

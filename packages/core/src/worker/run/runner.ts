@@ -1,0 +1,146 @@
+/*
+ * The running role of a worker: it starts waiting jobs as slots allow, the queues taking turns.
+ *
+ * Handlers may use the CPU, so they are started one by one and timed. What a handler does before it first waits for
+ * anything outside the process, promise callbacks included, counts as its blocking. After a few milliseconds of that
+ * the event loop gets a turn, in which outcomes are sent, timers run and other servers in the process answer.
+ */
+import { Alarm } from '../alarm.js';
+import type { QueueConsumer } from '../claim/queue-consumer.js';
+import type { Job } from '../job.js';
+import type { Executor } from './executor.js';
+import { pace, updateBlocking } from './pacing.js';
+
+const SETTLED = Promise.resolve();
+
+export class Runner {
+  /** `'starting'` lasts until the promise callbacks of the last handler have run, and `'paused'` for a turn. */
+  #mode: 'idle' | 'starting' | 'paused' | 'closed' = 'idle';
+  readonly #consumers: readonly QueueConsumer[];
+  readonly #executor: Executor;
+  readonly #onPause: () => void;
+  readonly #holdAlarm = new Alarm(() => this.startJobs());
+  /** By command name. */
+  readonly #blocksForMs = new Map<string, number>();
+  #busyMs = 0;
+  #waitingSince: number | undefined;
+  #turn = 0;
+  #current: Job | undefined;
+
+  /** `onPause` is called whenever it stops starting jobs, for now or for a turn. */
+  constructor(consumers: readonly QueueConsumer[], executor: Executor, onPause: () => void) {
+    this.#consumers = consumers;
+    this.#executor = executor;
+    this.#onPause = onPause;
+  }
+
+  /** While it is, exchanges wait, so that one carries all the outcomes of a burst. */
+  get starting(): boolean {
+    return this.#mode === 'starting';
+  }
+
+  startJobs(): void {
+    if (this.#mode === 'idle') this.#startMore(performance.now());
+  }
+
+  /** Lets the client write the exchange that was just made, so that storage works on it while handlers run. */
+  startAfterTurn(): void {
+    if (this.#mode !== 'idle') return;
+    this.#mode = 'paused';
+    // Whatever the coming turn sends is written in an immediate, which is queued behind the first of these.
+    setImmediate(() => setImmediate(this.#resume));
+  }
+
+  close(): void {
+    this.#mode = 'closed';
+    this.#holdAlarm.cancel();
+  }
+
+  readonly #resume = (): void => {
+    if (this.#mode === 'closed') return;
+    this.#busyMs = 0;
+    this.#startMore(performance.now());
+  };
+
+  #startMore(since: number): void {
+    this.#mode = 'starting';
+    for (let now = since; this.#mode === 'starting'; now = this.#measure()) {
+      const consumer = this.#nextConsumer(now);
+      if (!consumer || !this.#mayStart(consumer, now)) {
+        this.#mode = 'idle';
+        if (consumer) this.startAfterTurn();
+        this.#onPause();
+        return;
+      }
+      if (this.#start(consumer, now)) continue;
+      // A tick that is queued from a promise callback runs once no such callback is left.
+      void SETTLED.then(this.#queueAfterCallbacks);
+      return;
+    }
+  }
+
+  readonly #queueAfterCallbacks = (): void => process.nextTick(this.#afterCallbacks);
+
+  readonly #afterCallbacks = (): void => {
+    if (this.#mode !== 'closed') this.#startMore(this.#measure());
+  };
+
+  /** The next queue, in turn, whose first waiting job has a slot and may start. */
+  #nextConsumer(now: number): QueueConsumer | undefined {
+    const consumers = this.#consumers;
+    for (let tried = 0; tried < consumers.length; tried++) {
+      const consumer = consumers[(this.#turn + tried) % consumers.length] as QueueConsumer;
+      const { slots } = consumer;
+      const job = slots.waiting.first;
+      if (!job || slots.returning) continue;
+      const { holdUntil } = job.state;
+      if (holdUntil > 0 && now >= holdUntil) slots.returning = true;
+      else if (slots.idle > 0 && consumer.mayStart(job, now)) {
+        this.#turn = (this.#turn + tried) % consumers.length;
+        return consumer;
+      } else if (holdUntil > 0) this.#holdAlarm.ringBy(holdUntil);
+    }
+    return undefined;
+  }
+
+  #mayStart(consumer: QueueConsumer, now: number): boolean {
+    const decision = pace({
+      busyMs: this.#busyMs,
+      blocksForMs: this.#blocksForMs.get((consumer.slots.waiting.first as Job).name),
+      outcomesPending: this.#consumers.some(hasOutcomesPending),
+      waitedMs: now - (this.#waitingSince ?? now),
+    });
+    this.#waitingSince = decision === 'record' ? (this.#waitingSince ?? now) : undefined;
+    if (decision !== 'start') for (const { settler } of this.#consumers) settler.hurry();
+    return decision === 'start';
+  }
+
+  /** Returns whether the handler has returned or thrown already. */
+  #start(consumer: QueueConsumer, now: number): boolean {
+    const job = consumer.slots.waiting.first as Job;
+    consumer.slots.waiting.shift();
+    consumer.slots.occupy();
+    consumer.estimator.started(now);
+    this.#turn += 1;
+    this.#current = job;
+    this.#executor.start(job, now);
+    return job.state.phase === 'ended';
+  }
+
+  /** Notes how long the last handler blocked, and returns the time. */
+  #measure(): number {
+    const job = this.#current as Job;
+    const now = performance.now();
+    const tookMs = now - job.state.startedAt;
+    this.#current = undefined;
+    this.#busyMs += tookMs;
+    this.#blocksForMs.set(job.name, updateBlocking(this.#blocksForMs.get(job.name), tookMs));
+    this.#executor.noteBlocking(job, tookMs, now);
+    if (job.state.phase === 'running') this.#consumers.find(({ queue }) => queue === job.queue)?.settler.noteStart(now);
+    return now;
+  }
+}
+
+function hasOutcomesPending({ settler }: QueueConsumer): boolean {
+  return settler.unconfirmed > 0;
+}
