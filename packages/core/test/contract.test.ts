@@ -24,7 +24,7 @@ test('the five-method suite closes each repository, also after a failure', async
   let open = 0;
   const failures = await failuresOf(testCommandRepository, (repository) => {
     open += 1;
-    return { ...repository, markAsFailed: repository.markAsDone, close: () => open-- };
+    return { ...repository, markAsFailed: async () => {}, close: () => open-- };
   });
-  expect([failures, open]).toEqual([['markAsFailed takes any error or none, and the id stays taken'], 0]);
+  expect([failures, open]).toEqual([['markAsFailed takes any error or none', 'store takes the place of a failed command', 'the markAs methods reach a command of a named queue'], 0]);
 });

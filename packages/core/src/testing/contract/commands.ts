@@ -31,10 +31,19 @@ const CASES: Record<string, ContractCase<CommandRepository>> = {
       priority: -3,
       orderingKey: 'user:1',
       runAt: Date.now() + 3_600_000,
+      tenant: 'acme',
       dedupeMs: 60_000,
+      maxAttempts: 4,
+      keep: { completed: { ageMs: 1000, count: 2 }, failed: false },
       metadata: { tenant: 'acme', at: new Date(5) },
       parking: '{"at":1.5,"token":"t"}',
     }),
+
+  async 'keeps the debounce of a command'(repository) {
+    const debounce = { key: 'doc:1', waitMs: 3_600_000, maxWaitMs: 7_200_000 };
+    await repository.store('a', { ...PLAIN, debounce });
+    assert.deepEqual((await repository.findPendingCommand('a'))?.debounce, debounce);
+  },
 
   'keeps values that JSON cannot carry': (repository) =>
     assertKept(repository, {
@@ -87,7 +96,7 @@ const CASES: Record<string, ContractCase<CommandRepository>> = {
     assert.deepEqual(await repository.findPendingCommand('a'), PLAIN);
   },
 
-  async 'markAsFailed takes any error or none, and the id stays taken'(repository) {
+  async 'markAsFailed takes any error or none'(repository) {
     const errors = [new Error('boom'), 'text', { code: 1n }, undefined];
     await repository.store('other', PLAIN);
     for (const [index, error] of errors.entries()) {
@@ -95,10 +104,14 @@ const CASES: Record<string, ContractCase<CommandRepository>> = {
       await repository.store(id, PLAIN);
       await repository.markAsFailed(id, error);
       assert.equal(await repository.findPendingCommand(id), undefined);
-      await repository.markAsDone(id);
-      await repository.store(id, PLAIN);
     }
     assert.deepEqual(await pendingIds(repository), ['other']);
+  },
+
+  async 'store takes the place of a failed command'(repository) {
+    await repository.store('a', { name: 'first', payload: 1 });
+    await repository.markAsFailed('a', new Error('boom'));
+    await assertKept(repository, PLAIN);
   },
 
   async 'the markAs methods reach a command of a named queue'(repository) {

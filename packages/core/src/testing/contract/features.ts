@@ -84,7 +84,7 @@ export const FEATURE_CASES: Cases = {
 
   async 'workers that declare one schedule dispatch one command for each tick'(rig) {
     const ticks: number[] = [];
-    const handler = handle(Job, (_, { id }) => void ticks.push(Date.parse(id.slice('beat@'.length))));
+    const handler = handle(Job, (_, { tickAt }) => void ticks.push(Number(tickAt)));
     await rig.startWorkers(3, [handler], { schedules: [defineSchedule('beat', Job(0), { everyMs: 100 })] });
     await rig.seen('succeeded', ticks.length + 3);
     assert.equal(new Set(ticks).size, ticks.length);
@@ -95,7 +95,7 @@ export const FEATURE_CASES: Cases = {
     assert.equal((await rig.status()).workers[0]?.schedules[0]?.name, 'beat');
   },
 
-  async 'request gives the result, the final error, or word that the command is gone'(rig) {
+  async 'request gives the result, the final error, or word that the command was removed'(rig) {
     const Double = Job.returning<bigint>();
     const handler = handle(Double, (number, { attempt }) => {
       if (number < 0 || attempt === 1) throw Object.assign(new RangeError(`Attempt ${attempt}`), { code: 'E_LOW' });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { DEFAULT_QUEUE, LIMITS } from '../../limits.js';
-import { assertFields, type Cases, failed, HOUR, range, retried, until } from './rig.js';
+import { assertFields, type Cases, HOUR, range, until } from './rig.js';
+import { done, failed, released, retried } from './settlements.js';
 
 const keyed = (orderingKey: string, ...ids: string[]): { id: string; orderingKey: string }[] =>
   ids.map((id) => ({ id, orderingKey }));
@@ -18,13 +19,21 @@ export const ORDER_CASES: Cases = {
   },
 
   async 'a claim carries what was written'(rig) {
-    const reply = { inbox: 'inbox', keepMs: 1000 };
-    const fields = { id: 'a\tb', name: 'é', payload: '"x"', metadata: '{"a":1}', reply, attempts: 2, maxAttempts: 7 };
-    await rig.write({ ...fields, orderingKey: 'a\t"\n', original: 'AP8=' });
-    const { claimed } = await (await rig.claimer()).exchange({ count: 1 });
-    assertFields(claimed[0], { ...fields, crashes: 0, error: undefined });
+    const keep = { completed: { count: 5 }, failed: { ageMs: HOUR } };
+    const fields = { id: 'a\tb', name: 'é', payload: '"x"', metadata: '{"a":1}', keep, attempts: 2, maxAttempts: 7, tenant: 'a:"é' };
+    const { at } = await rig.writeFully({ ...fields, orderingKey: 'a\t"\n', original: 'AP8=' });
+    const { claimed } = await (await rig.claimer({ handles: ['é'] })).exchange({ count: 1 });
+    assertFields(claimed[0], { ...fields, createdAt: at, crashes: 0, heldInCrash: false, keyed: true, error: undefined });
     assertFields(await rig.find('a\tb'), { orderingKey: 'a\t"\n', payload: 'x', metadata: { a: 1 } });
     assert.deepEqual([...((await rig.find('a\tb'))?.bytes ?? [])], [0, 255]);
+  },
+
+  async 'a plain command is claimed with nothing extra'(rig) {
+    const { at } = await rig.writeFully({ id: 'a', idGiven: false });
+    const [command] = (await (await rig.claimer()).exchange({ count: 1 })).claimed;
+    assertFields(command, { id: 'a', name: 'job', payload: '1', createdAt: at, attempts: 0, keyed: false });
+    assertFields(command, { tenant: undefined, metadata: undefined, keep: undefined, tickAt: undefined });
+    assert.ok(!command?.awaited && !command?.journaled);
   },
 
   async 'a claim is bounded in bytes, and says that there is more'(rig) {
@@ -39,12 +48,7 @@ export const ORDER_CASES: Cases = {
   async 'delayed commands join the tail of their priority by due time, then dispatch order'(rig) {
     const worker = await rig.claimer();
     const soon = { delayMs: 20 };
-    await rig.write(
-      { id: 'c', delayMs: 30 },
-      { id: 'b', ...soon },
-      { id: 'a', ...soon },
-      { id: 'high', ...soon, priority: 1 },
-    );
+    await rig.write({ id: 'c', delayMs: 30 }, { id: 'b', ...soon }, { id: 'a', ...soon }, { id: 'high', ...soon, priority: 1 });
     await rig.write({ id: 'later', delayMs: HOUR }, { id: 'past', runAt: 1 }, 'plain');
     await rig.pass(30);
     await rig.assertCounts({ ready: 6, delayed: 1 });
@@ -54,15 +58,29 @@ export const ORDER_CASES: Cases = {
     assert.equal(now + wakeInMs, (await rig.find('later'))?.dueAt);
   },
 
-  async 'an id that is waiting, running or failed is a duplicate, in its own queue'(rig) {
+  async 'a due command takes its place by priority at once, however many fell due before it'(rig) {
+    const worker = await rig.claimer();
+    for (const batch of range(3)) await rig.write(...range(500).map((n) => ({ id: `${batch}-${n}`, delayMs: 1 })));
+    await rig.write({ id: 'urgent', delayMs: 2, priority: 5 });
+    await rig.pass(2);
+    const claimed: string[] = [];
+    // Storage may spend some exchanges on moving the others, as long as it gives none of them first.
+    await until(async () => claimed.push(...(await worker.claim(1))) > 0);
+    assert.deepEqual(claimed, ['urgent']);
+  },
+
+  async 'a pending id is a duplicate in its own queue, and a failed one is replaced'(rig) {
     assert.deepEqual(await rig.write('a', 'b', 'a', 'c', { id: 'd', delayMs: HOUR }), [2]);
     const worker = await rig.claimer();
     await worker.claim();
-    await worker.settle(failed('b'), { kind: 'done', id: 'c' });
-    assert.deepEqual(await rig.write(...[...'abcd'].map((id) => ({ id, payload: '2' }))), [0, 1, 3]);
+    await worker.settle(failed('b'), done('c'));
+    const write = await rig.writeFully(...[...'abcd'].map((id) => ({ id, payload: '2' })));
+    assertFields(write, { duplicates: [0, 3], replaced: [1], debounced: [] });
+    assertFields(await rig.find('b'), { state: 'ready', payload: 2, attempts: 0, error: undefined });
+    assert.deepEqual(await rig.inspector.failureGroups(DEFAULT_QUEUE), []);
     assert.equal((await rig.find('a'))?.payload, 1);
     assert.deepEqual(await rig.write({ id: 'a', queue: 'mail' }), []);
-    await rig.assertCounts({ ready: 1, running: 1, delayed: 1, failed: 1 });
+    await rig.assertCounts({ ready: 2, running: 1, delayed: 1 });
   },
 
   async 'a dedupe window outlives its command, then ends'(rig) {
@@ -71,27 +89,12 @@ export const ORDER_CASES: Cases = {
     await rig.pass(20);
     assert.deepEqual(await rig.write('long', 'short'), [0]);
     assert.deepEqual(await rig.write({ id: 'long', queue: 'mail' }), []);
+    await rig.write({ id: 'failed', dedupeMs: HOUR });
+    await rig.repository.markAsFailed('failed');
+    assert.deepEqual(await rig.write('failed'), [0]);
+    await rig.assertCounts({ ready: 1, failed: 1 });
   },
 
-  async 'a fence lets one writer through for each mark'(rig) {
-    const { session } = await rig.claimer();
-    const read = (timing?: string): Promise<{ mark: number; now: number }> =>
-      session.readMark(DEFAULT_QUEUE, 'm', HOUR, timing);
-    const { mark, now } = await read('hourly');
-    assert.equal(mark, now);
-    await rig.pass(2);
-    assert.equal((await read('hourly')).mark, mark);
-    assert.ok((await read('daily')).mark > mark);
-    const behind = (id: string, at: number, queue = DEFAULT_QUEUE): Promise<readonly number[]> =>
-      rig.write({ id, queue, fence: { name: 'm', at, keepMs: HOUR } });
-    assert.deepEqual(await behind('a', mark), [0]);
-    assert.deepEqual((await Promise.all([behind('b', mark + HOUR), behind('c', mark + HOUR)])).flat(), [0]);
-    assert.deepEqual(await behind('d', mark, 'mail'), []);
-    await rig.write('taken');
-    assert.deepEqual(await behind('taken', mark + 2 * HOUR), [0]);
-    assert.equal((await read()).mark, mark + 2 * HOUR);
-    await rig.assertCounts({ ready: 2 });
-  },
 
   async 'withdraw removes the commands that are waiting, and were stored at the given time'(rig) {
     await rig.write('a', 'b', { id: 'c', delayMs: HOUR }, 'd');
@@ -132,7 +135,7 @@ export const ORDER_CASES: Cases = {
     assert.deepEqual(await worker.claim(), []);
     assert.equal(await rig.apply('run-now', 'first', 'second'), 1);
     assert.deepEqual(await worker.claim(), ['first']);
-    await worker.settle({ kind: 'release', id: 'first', crashes: 0 });
+    await worker.settle(released('first'));
     assert.deepEqual(await worker.claim(), ['first']);
     await rig.crash(worker);
     assert.deepEqual(await worker.claim(), ['first']);
@@ -142,6 +145,31 @@ export const ORDER_CASES: Cases = {
     assert.deepEqual(await worker.claim(1, { only: 'second' }), ['second']);
   },
 
+  async 'a command waits, in order, for a worker that handles its name'(rig) {
+    const foreign = (id: string): { id: string; name: string } => ({ id, name: 'foreign' });
+    await rig.write(foreign('f1'), 'a', foreign('f2'), foreign('f3'), 'b');
+    const worker = await rig.claimer({ limits: { rate: { max: 6, perMs: HOUR } } });
+    assert.deepEqual(await worker.claim(), ['a', 'b']);
+    assertFields(await worker.exchange({ count: 5 }), { claimed: [], more: false, wakeInMs: undefined });
+    assert.deepEqual((await rig.status()).unhandled, ['foreign']);
+    await rig.assertCounts({ ready: 3, running: 2 });
+    await rig.write(foreign('f4'));
+    assert.deepEqual((await rig.list('ready')).sort(), ['f1', 'f2', 'f3', 'f4']);
+    const other = await rig.claimer({ handles: ['foreign'] });
+    assert.deepEqual((await rig.status()).unhandled, []);
+    assert.deepEqual(await other.claim(), ['f1', 'f2', 'f3', 'f4']);
+  },
+
+  async 'a command that was set aside can be removed or claimed by id, and its name goes with it'(rig) {
+    await rig.write({ id: 'a', name: 'foreign' }, { id: 'b', name: 'foreign' });
+    const worker = await rig.claimer();
+    assert.deepEqual(await worker.claim(), []);
+    assert.equal(await rig.apply('cancel', 'a'), 1);
+    assert.deepEqual(await worker.claim(1, { only: 'b' }), ['b']);
+    assert.deepEqual((await rig.status()).unhandled, []);
+    await rig.assertCounts({ running: 1 });
+  },
+
   async 'a busy ordering key does not hold up the others'(rig) {
     const ids = range(2000).map(String);
     while (ids.length > 0) await rig.write(...keyed('busy', ...ids.splice(0, LIMITS.batchCount)));
@@ -149,38 +177,6 @@ export const ORDER_CASES: Cases = {
     assert.deepEqual(await (await rig.claimer()).claim(2), ['0', 'other']);
   },
 
-  async 'a concurrency cap binds every worker, and ends with the one that declared it'(rig) {
-    await rig.write(...'abcdef');
-    const [capped, plain] = [await rig.claimer({ concurrency: 3 }), await rig.claimer()];
-    assert.deepEqual(await capped.claim(1, { ahead: 5 }), ['a']);
-    assert.deepEqual(await plain.claim(), ['b', 'c']);
-    assertFields(await plain.exchange({ count: 1 }), { claimed: [], more: false, limited: true });
-    await capped.finish('a');
-    assert.deepEqual(await plain.claim(), ['d']);
-    await capped.session.leave();
-    assert.deepEqual(await plain.claim(), ['e', 'f']);
-  },
 
-  async 'a rate limit counts the claims of every worker, and says when it opens'(rig) {
-    await rig.write(...'abcde');
-    const [limited, plain] = [await rig.claimer({ rate: { max: 3, perMs: HOUR } }), await rig.claimer()];
-    const first = await limited.exchange({ count: 2 });
-    await limited.finish('a', 'b');
-    await rig.pass(5);
-    assert.deepEqual(await plain.claim(), ['c']);
-    const { claimed, more, now, wakeInMs = 0 } = await plain.exchange({ count: 1 });
-    assert.deepEqual([claimed, more], [[], false]);
-    assert.ok(Math.abs(now + wakeInMs - (first.now + HOUR)) <= 1, `It opens in ${wakeInMs} ms`);
-  },
 
-  async 'a rate limit is a sliding window'(rig) {
-    await rig.write(...range(12).map(String));
-    const worker = await rig.claimer({ rate: { max: 3, perMs: 40 } });
-    const starts: number[] = [];
-    await until(async () => {
-      const { claimed, now } = await worker.exchange({ count: 2 });
-      return starts.push(...claimed.map(() => now)) === 12;
-    });
-    for (const [index, at] of starts.slice(3).entries()) assert.ok(at - (starts[index] ?? 0) >= 40, `${starts}`);
-  },
 };

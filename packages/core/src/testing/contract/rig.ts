@@ -6,6 +6,7 @@ import type { Handler } from '../../command/handler.js';
 import { DEFAULT_QUEUE } from '../../limits.js';
 import type {
   CommandDetail,
+  CommandFilter,
   CommandState,
   Inspector,
   ListQuery,
@@ -13,12 +14,11 @@ import type {
   QueueStatus,
 } from '../../storage/inspector.js';
 import type { QueueRepository } from '../../storage/repository.js';
-import { toStoredError } from '../../storage/stored-error.js';
-import type { QueueLimits, Settlement } from '../../storage/work.js';
-import type { NewCommand } from '../../storage/writer.js';
+import type { Watch } from '../../storage/results.js';
+import type { NewCommand, Write } from '../../storage/writer.js';
 import type { WorkerOptions } from '../../worker/options.js';
 import { startWorker } from '../../worker/worker.js';
-import { Claimer, idsOf } from './claimer.js';
+import { Claimer, type ClaimerOptions, idsOf } from './claimer.js';
 
 export type Cases = Record<string, (rig: Rig) => Promise<void>>;
 
@@ -47,17 +47,38 @@ export class Rig {
   }
 
   /** Resolves with the positions of the duplicates. */
-  write(...specs: Spec[]): Promise<readonly number[]> {
-    const plain = { idGiven: true, name: 'job', queue: DEFAULT_QUEUE, payload: '1' };
-    const commands = specs.map((spec) => ({ ...plain, ...(typeof spec === 'string' ? { id: spec } : spec) }));
+  async write(...specs: Spec[]): Promise<readonly number[]> {
+    return (await this.writeFully(...specs)).duplicates;
+  }
+
+  writeFully(...specs: Spec[]): Promise<Write> {
+    const commands = specs.map(commandOf);
     return this.repository.writer.write(commands[0]?.queue ?? DEFAULT_QUEUE, commands);
   }
 
-  async claimer(limits?: QueueLimits): Promise<Claimer> {
-    const claimer = new Claimer(`worker-${this.#closers.length}`);
+  async claimer(options: ClaimerOptions = {}): Promise<Claimer> {
+    const claimer = new Claimer(`worker-${this.#closers.length}`, options);
     this.#closers.push(async () => claimer.session?.leave());
-    await claimer.open(this.repository.work, limits);
+    await claimer.open(this.repository.work);
     return claimer;
+  }
+
+  /** A watch that has yet to be started. */
+  watch(id: string, onChange?: () => void): Watch {
+    const watch = this.repository.results.watch(DEFAULT_QUEUE, id, onChange);
+    this.#closers.push(async () => watch.stop());
+    return watch;
+  }
+
+  /** A watch on a pending command, once it is registered. */
+  async watching(id: string): Promise<Watch> {
+    let registered = false;
+    const watch = this.watch(id, () => {
+      registered = true;
+    });
+    watch.start(false);
+    await until(() => registered, 'the watch to be registered');
+    return watch;
   }
 
   /** Ends its lease as a crash would, and gives it a new one. */
@@ -114,9 +135,15 @@ export class Rig {
     return ids;
   }
 
+  async select(from: 'pending' | CommandState, filter?: CommandFilter): Promise<string[]> {
+    const ids: string[] = [];
+    for await (const page of this.inspector.select(DEFAULT_QUEUE, from, filter)) ids.push(...page);
+    return ids;
+  }
+
   /** A state that is left out must be empty. */
   async assertCounts(counts: Partial<QueueStatus['counts']>): Promise<void> {
-    const none = { ready: 0, running: 0, delayed: 0, blocked: 0, failed: 0 };
+    const none = { ready: 0, running: 0, delayed: 0, blocked: 0, waiting: 0, failed: 0, completed: 0 };
     assert.deepEqual((await this.status()).counts, { ...none, ...counts });
   }
 
@@ -125,20 +152,17 @@ export class Rig {
   }
 }
 
+export function commandOf(spec: Spec): NewCommand {
+  const plain = { idGiven: true, name: 'job', queue: DEFAULT_QUEUE, payload: '1' };
+  return { ...plain, ...(typeof spec === 'string' ? { id: spec } : spec) };
+}
+
 export async function until(condition: () => boolean | Promise<boolean>, what = String(condition)): Promise<void> {
   const deadline = performance.now() + GIVE_UP_AFTER_MS;
   while (!(await condition())) {
     assert.ok(performance.now() < deadline, `Gave up waiting for ${what}`);
     await sleep(5);
   }
-}
-
-export function failed(id: string, message = 'boom'): Settlement {
-  return { kind: 'failed', id, attempts: 3, error: toStoredError(message) };
-}
-
-export function retried(id: string, delayMs: number): Settlement {
-  return { kind: 'retry', id, delayMs, attempts: 1, error: toStoredError('boom') };
 }
 
 export function range(count: number): number[] {

@@ -1,0 +1,127 @@
+import assert from 'node:assert/strict';
+import { DEFAULT_QUEUE } from '../../limits.js';
+import { type Claimer, idsOf } from './claimer.js';
+import { assertFields, type Cases, HOUR, until } from './rig.js';
+
+/** Opens an offer, and checks that the action leads storage to get the command to the worker one way or the other. */
+export async function assertReaches(worker: Claimer, id: string, action: () => Promise<unknown>): Promise<void> {
+  assertFields(await worker.exchange({ count: 1, offer: 'handoff' }), { claimed: [], more: false });
+  await action();
+  await until(() => worker.woken || worker.handoffs.length > 0, `word of "${id}"`);
+  assert.deepEqual(await worker.claim(1), [id]);
+}
+
+const handedTo = ({ handoffs }: Claimer): string[] => idsOf(handoffs.flatMap(({ commands }) => commands));
+
+/** How an idle worker gets work. Storage need never hand a command over, so these cases allow for a wake in its place. */
+export const OFFER_CASES: Cases = {
+  async 'an offer is open only when it was asked for and slots are left free'(rig) {
+    await rig.write('a', 'b');
+    const worker = await rig.claimer();
+    assertFields(await worker.exchange({ count: 1, offer: 'handoff' }), { offered: undefined, more: true });
+    assertFields(await worker.exchange({ count: 5 }), { offered: undefined, more: false });
+    assertFields(await worker.exchange({ count: 5, offer: 'wake' }), { offered: 0 });
+    const { offered = -1 } = await worker.exchange({ count: 5, offer: 'handoff' });
+    assert.ok(offered >= 0 && offered <= 5, `${offered} were offered`);
+  },
+
+  async 'an offer to be woken hands nothing over'(rig) {
+    const worker = await rig.claimer();
+    await worker.exchange({ count: 5, offer: 'wake' });
+    await rig.write('a');
+    await until(() => worker.woken);
+    assert.deepEqual(handedTo(worker), []);
+    await rig.assertCounts({ ready: 1 });
+  },
+
+  async 'what is handed over is claimed, in order and within the offer'(rig) {
+    const worker = await rig.claimer();
+    const { offered = 0 } = await worker.exchange({ count: 2, offer: 'handoff' });
+    for (const id of 'abc') await rig.write({ id, idGiven: false });
+    const { running } = (await rig.status()).counts;
+    await until(() => handedTo(worker).length >= Math.max(running, 1) || worker.woken);
+    const handed = handedTo(worker);
+    assert.ok(handed.length <= offered, `${handed} were handed over under an offer of ${offered}`);
+    for (const { offer, position, commands } of worker.handoffs) {
+      assert.deepEqual([offer, commands[0]?.id, commands[0]?.payload], [1, 'abc'[position], '1']);
+    }
+    assert.deepEqual([...handed, ...(await worker.claim(5, { handed: handed.length }))], [...'abc']);
+    assert.deepEqual(await worker.finish(...'abc'), []);
+    await rig.assertCounts({});
+  },
+
+  async 'a handoff that did not arrive comes first in the next exchange, also when that is sent again'(rig) {
+    const worker = await rig.claimer();
+    await worker.exchange({ count: 2, offer: 'handoff' });
+    for (const id of 'abcd') await rig.write({ id, idGiven: false });
+    await until(() => worker.woken || worker.handoffs.length > 0);
+    const request = worker.request({ count: 3, handed: 0 });
+    for (let sent = 0; sent < 2; sent++) {
+      assert.deepEqual(idsOf((await worker.session.exchange(request))?.claimed), [...'abc']);
+    }
+    await rig.assertCounts({ ready: 1, running: 3 });
+  },
+
+  async 'a command that was handed over to a lost lease is not charged a crash'(rig) {
+    const worker = await rig.claimer();
+    await worker.exchange({ count: 1, offer: 'handoff' });
+    await rig.write({ id: 'a', idGiven: false });
+    await until(() => worker.woken || worker.handoffs.length > 0);
+    await rig.crash(worker);
+    assertFields((await worker.exchange({ count: 1 })).claimed[0], { id: 'a', crashes: 0 });
+  },
+
+  async 'a handoff respects names, priorities, pauses and limits'(rig) {
+    const worker = await rig.claimer();
+    const writeUnderOffer = async (...specs: Parameters<typeof rig.write>): Promise<string[]> => {
+      await worker.exchange({ count: 1, offer: 'handoff' });
+      await rig.write(...specs);
+      await rig.pass(5);
+      return worker.claim(1);
+    };
+    assert.deepEqual(await writeUnderOffer({ id: 'foreign', name: 'other' }), []);
+    assert.deepEqual(await writeUnderOffer('low', { id: 'high', priority: 1 }), ['high']);
+    await rig.apply('delete', 'low');
+    await worker.exchange({ count: 1, offer: 'handoff' });
+    await rig.inspector.setPaused(DEFAULT_QUEUE, true);
+    await rig.write('paused');
+    await rig.pass(5);
+    assert.deepEqual(await worker.claim(1), []);
+    await rig.inspector.setLimits(DEFAULT_QUEUE, { concurrency: 1 });
+    await rig.inspector.setPaused(DEFAULT_QUEUE, false);
+    assert.deepEqual(await writeUnderOffer('capped'), []);
+  },
+
+  async 'an idle worker hears when a queue is resumed, a key is freed, a cap has room or an operator acts'(rig) {
+    await rig.inspector.setPaused(DEFAULT_QUEUE, true);
+    await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'b', orderingKey: 'k' });
+    const [first, second] = [await rig.claimer(), await rig.claimer()];
+    await assertReaches(first, 'a', () => rig.inspector.setPaused(DEFAULT_QUEUE, false));
+    await assertReaches(second, 'b', () => first.finish('a'));
+    await rig.inspector.setLimits(DEFAULT_QUEUE, { concurrency: 1 });
+    await rig.write('c', 'd', { id: 'e', delayMs: HOUR });
+    await assertReaches(first, 'c', () => second.finish('b'));
+    await assertReaches(first, 'd', () => rig.inspector.setLimits(DEFAULT_QUEUE, undefined));
+    await assertReaches(second, 'e', () => rig.apply('run-now', 'e'));
+  },
+
+  async 'a worker hears of a command that falls due sooner than it was told'(rig) {
+    await rig.write({ id: 'late', delayMs: 2 * HOUR });
+    const worker = await rig.claimer();
+    await worker.exchange({ count: 1, offer: 'handoff' });
+    const { at } = await rig.writeFully({ id: 'soon', delayMs: HOUR });
+    await until(() => worker.woken);
+    const { now, wakeInMs = 0 } = await worker.exchange({ count: 1, offer: 'handoff' });
+    assert.equal(now + wakeInMs, at + HOUR);
+  },
+
+  async 'a dispatch reaches the idle worker that handles it, not one that does not'(rig) {
+    const [stranger, worker] = [await rig.claimer({ handles: ['other'] }), await rig.claimer()];
+    await stranger.exchange({ count: 1, offer: 'handoff' });
+    await assertReaches(worker, 'a', async () => {
+      await rig.write('a');
+      await until(() => stranger.woken || worker.woken || worker.handoffs.length > 0);
+      if (stranger.woken) assert.deepEqual(await stranger.claim(1, { offer: 'handoff' }), []);
+    });
+  },
+};
