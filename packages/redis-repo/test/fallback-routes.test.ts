@@ -3,7 +3,7 @@ import { createCommandBus, defineCommand, handle } from '@keelq/core';
 import { freePort, tempDir, until } from '@keelq/testkit';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { Note, range, startRig, TRANSPORTS, watchWrites } from './fallback/rig.js';
+import { idsParkedIn, Note, range, startRig, TRANSPORTS, watchWrites } from './fallback/rig.js';
 
 const NOT_STORED = { code: 'KEELQ_DISPATCH_FAILED', outcome: 'not-stored' };
 
@@ -15,8 +15,8 @@ describe.concurrent.each(TRANSPORTS)('$over', ({ tls }) => {
     expect(await rig.parked()).toEqual([]);
     rig.proxy.refuse();
     expect(await bus.dispatch(Note(1), { id: 'b' })).toEqual({ id: 'b', duplicate: false, route: 'database' });
-    expect(await bus.dispatch(Note(9), { id: 'b' })).toEqual({ id: 'b', duplicate: true, route: 'database' });
-    expect(await rig.parked()).toEqual(['b']);
+    expect(await bus.dispatch(Note(9), { id: 'b' })).toEqual({ id: 'b', duplicate: false, route: 'database' });
+    expect(await rig.parked()).toEqual(['b', 'b']);
     await rig.proxy.heal();
     await recovered();
     expect((await bus.dispatch(Note(2))).route).toBe('queue');
@@ -25,7 +25,7 @@ describe.concurrent.each(TRANSPORTS)('$over', ({ tls }) => {
     expect(await rig.parked()).toEqual([]);
     expect(seen('storage-down')).toMatchObject([{ error: { code: 'KEELQ_UNAVAILABLE' } }]);
     expect([...seen('replayed'), ...seen('storage-up')]).toEqual([
-      { type: 'replayed', count: 1 },
+      { type: 'replayed', count: 2 },
       { type: 'storage-up' },
     ]);
     expect(seen('dispatched').map(({ route }) => route)).toEqual(['queue', 'database', 'database', 'queue']);
@@ -140,7 +140,7 @@ describe.concurrent('choosing a fallback', () => {
     expect(results.slice(0, 4).map(({ receipt }) => receipt.route)).toEqual([...Array(3).fill('database'), 'inline']);
     expect(results.slice(4)).toMatchObject(Array(3).fill({ ok: false, error: NOT_STORED }));
     expect(await rig.parked()).toEqual(['bus']);
-    expect([...(await other.getPendingCommands()).keys()].sort()).toEqual(['bare', 'definition']);
+    expect((await idsParkedIn(other)).sort()).toEqual(['bare', 'definition']);
     await rig.proxy.heal();
     await until(async () => (await rig.queue.getPendingCommands()).size === 3);
   });
@@ -166,7 +166,7 @@ describe.concurrent('choosing a fallback', () => {
     expect([await rig.parked(), rig.runs]).toEqual([['valid'], []]);
   });
 
-  test('a delayed or ordered command, or one without a handler, is never run inline', async (context) => {
+  test('a delayed, ordered or debounced command, or one without a handler, is never run inline', async (context) => {
     const rig = await startRig(context);
     rig.proxy.refuse();
     const { bus } = rig.producer({ fallback: 'inline', handlers: rig.handlers });
@@ -174,13 +174,14 @@ describe.concurrent('choosing a fallback', () => {
       [Note(0), { delayMs: 1 }],
       [Note(1), { runAt: new Date(0) }],
       [Note(2), { orderingKey: 'k' }],
+      [Note(4), { debounce: { key: 'k', waitMs: 1 } }],
       [{ name: 'unknown', payload: 3 }, {}],
     ];
     const sendAll = (extra) =>
       Promise.all(cases.map(([one, options]) => bus.tryDispatch(one, { ...options, ...extra })));
-    expect(await sendAll({})).toMatchObject(Array(4).fill({ error: NOT_STORED }));
+    expect(await sendAll({})).toMatchObject(Array(5).fill({ error: NOT_STORED }));
     expect(await sendAll({ fallback: ['inline', rig.database] })).toMatchObject(
-      Array(4).fill({ receipt: { route: 'database' } }),
+      Array(5).fill({ receipt: { route: 'database' } }),
     );
     expect(rig.runs).toEqual([]);
   });
