@@ -17,7 +17,7 @@ test('the five-method suite fails a repository that keeps only name and payload'
     ...repository,
     store: (id, { name, payload }) => repository.store(id, { name, payload }),
   }));
-  expect(failures).toEqual(['keeps every field of a command']);
+  expect(failures).toEqual(['keeps every field of a command', 'keeps the debounce of a command']);
 });
 
 test('the five-method suite closes each repository, also after a failure', async () => {
@@ -26,5 +26,12 @@ test('the five-method suite closes each repository, also after a failure', async
     open += 1;
     return { ...repository, markAsFailed: async () => {}, close: () => open-- };
   });
-  expect([failures, open]).toEqual([['markAsFailed takes any error or none', 'store takes the place of a failed command', 'the markAs methods reach a command of a named queue'], 0]);
+  expect([failures, open]).toEqual([
+    [
+      'markAsFailed takes any error or none',
+      'store takes the place of a failed command',
+      'the markAs methods reach a command of a named queue',
+    ],
+    0,
+  ]);
 });

@@ -8,7 +8,9 @@ import { assertFields, type Cases, commandOf, HOUR, type Rig, until } from './ri
 import { done, failed, journaled, succeeded, suspended } from './settlements.js';
 
 function spawned(id: string, children: Parameters<typeof commandOf>[0][], spawn: Partial<Spawn> = {}): Settlement {
-  return journaled(id, { spawn: { group: 'g', last: true, failFast: false, children: children.map(commandOf), ...spawn } });
+  return journaled(id, {
+    spawn: { group: 'g', last: true, failFast: false, children: children.map(commandOf), ...spawn },
+  });
 }
 
 async function startParent(rig: Rig): Promise<Claimer> {
@@ -53,9 +55,19 @@ export const CHILD_CASES: Cases = {
     await rig.write('other');
     assert.deepEqual(await worker.claim(1), ['c']);
     assert.deepEqual(await worker.claim(2, { settlements: [succeeded('c')] }), ['parent', 'other']);
-    assert.deepEqual(await groupOf(rig), { spawned: 3, ended: 3, failed: 1, firstFailed: 0, total: 3, failFast: false });
+    assert.deepEqual(await groupOf(rig), {
+      spawned: 3,
+      ended: 3,
+      failed: 1,
+      firstFailed: 0,
+      total: 3,
+      failFast: false,
+    });
     const { entries, signals } = await readJournal(rig, 'parent', 'child/');
-    assert.deepEqual([entries.map(([key]) => key), signals], [['child/g/0000000', 'child/g/0000001', 'child/g/0000002'], 1]);
+    assert.deepEqual(
+      [entries.map(([key]) => key), signals],
+      [['child/g/0000000', 'child/g/0000001', 'child/g/0000002'], 1],
+    );
     const [a, b] = await childrenOf(rig);
     assertFields(b, { queue: DEFAULT_QUEUE, id: 'b' });
     assertFields(Object(b?.ending), { state: 'succeeded', name: 'job', result: '"b"', attempts: 1 });

@@ -25,7 +25,9 @@ export const CRASH_CASES: Cases = {
     await rig.inspector.releaseWorker(dead.id);
     assert.equal(await dead.session.exchange(dead.request({ settlements: [done('a')] })), undefined);
     const { claimed } = await other.exchange({ count: 10 });
-    const facts = claimed.map(({ id, crashes, attempts, heldInCrash }) => `${id} ${crashes} ${attempts} ${heldInCrash}`);
+    const facts = claimed.map(
+      ({ id, crashes, attempts, heldInCrash }) => `${id} ${crashes} ${attempts} ${heldInCrash}`,
+    );
     assert.deepEqual(facts, ['b 1 0 true', 'a 1 0 true', 'c 0 0 false']);
     assert.deepEqual(idsOf((await rig.status()).workers), [other.id]);
   },

@@ -20,7 +20,11 @@ export const DEBOUNCE_CASES: Cases = {
     assertFields(await rig.find('a'), { state: 'delayed', payload: 'c', priority: 3, dueAt: at + HOUR });
     await rig.assertCounts({ delayed: 1 });
     await rig.write(edit('d'));
-    assertFields((await (await rig.claimer()).exchange({ count: 5 })).claimed[0], { id: 'a', payload: '"d"', keyed: true });
+    assertFields((await (await rig.claimer()).exchange({ count: 5 })).claimed[0], {
+      id: 'a',
+      payload: '"d"',
+      keyed: true,
+    });
   },
 
   async 'maxWaitMs counts from the first of a burst'(rig) {
@@ -37,7 +41,12 @@ export const DEBOUNCE_CASES: Cases = {
   },
 
   async 'the scope of a debounce key is the name and the tenant'(rig) {
-    const write = await rig.writeFully(edit('a'), edit('b', { key: 'other' }), { ...edit('c'), name: 'other' }, { ...edit('d'), tenant: 't' });
+    const write = await rig.writeFully(
+      edit('a'),
+      edit('b', { key: 'other' }),
+      { ...edit('c'), name: 'other' },
+      { ...edit('d'), tenant: 't' },
+    );
     assert.deepEqual(write.debounced, []);
     await rig.assertCounts({ ready: 4 });
   },
@@ -53,7 +62,10 @@ export const DEBOUNCE_CASES: Cases = {
     assert.deepEqual(await worker.claim(), ['a']);
     await worker.finish('a');
     const { claimed } = await worker.exchange({ count: 5 });
-    assert.deepEqual(claimed.map(({ id, payload }) => [id, payload]), [['b', '"d"']]);
+    assert.deepEqual(
+      claimed.map(({ id, payload }) => [id, payload]),
+      [['b', '"d"']],
+    );
   },
 
   async 'a command that waits to be retried is replaced, and starts afresh'(rig) {
@@ -78,7 +90,11 @@ export const DEBOUNCE_CASES: Cases = {
   },
 
   async 'a debounced command obeys its own ordering key'(rig) {
-    await rig.write({ id: 'head', orderingKey: 'k' }, { ...edit('a'), orderingKey: 'k' }, { ...edit('b'), orderingKey: 'k' });
+    await rig.write(
+      { id: 'head', orderingKey: 'k' },
+      { ...edit('a'), orderingKey: 'k' },
+      { ...edit('b'), orderingKey: 'k' },
+    );
     const worker = await rig.claimer();
     assert.deepEqual(await worker.claim(), ['head']);
     assertFields(await rig.find('a'), { state: 'blocked', payload: 'b' });

@@ -21,7 +21,14 @@ export const INSPECTOR_CASES: Cases = {
 
   async 'counts, lists and finds commands in every state'(rig) {
     assertFields(await rig.status(), { paused: false, oldestReadyMs: undefined, workers: [], unhandled: [] });
-    await rig.write('failed', 'waiting', 'completed', { id: 'running', orderingKey: 'k' }, { id: 'blocked', orderingKey: 'k' }, 'ready');
+    await rig.write(
+      'failed',
+      'waiting',
+      'completed',
+      { id: 'running', orderingKey: 'k' },
+      { id: 'blocked', orderingKey: 'k' },
+      'ready',
+    );
     await rig.write({ id: 'delayed', delayMs: HOUR, priority: 2 });
     const worker = await rig.claimer({ limits: { concurrency: 5 } });
     await worker.claim(4);
@@ -30,7 +37,12 @@ export const INSPECTOR_CASES: Cases = {
     const { now } = await worker.exchange({ settlements: [failed('failed'), suspended('waiting'), kept], report });
     for (const state of COMMAND_STATES) {
       assert.deepEqual(await rig.list(state), [state]);
-      assertFields(await rig.find(state), { state, name: 'job', cancelled: false, payload: state === 'completed' ? undefined : 1 });
+      assertFields(await rig.find(state), {
+        state,
+        name: 'job',
+        cancelled: false,
+        payload: state === 'completed' ? undefined : 1,
+      });
     }
     assertFields(await rig.find('failed'), { attempts: 3, failedAt: now, dueAt: undefined });
     const delayed = await rig.find('delayed');
@@ -131,7 +143,13 @@ export const INSPECTOR_CASES: Cases = {
     assert.deepEqual(await rig.select('delayed'), ['soon', 'late']);
     assert.deepEqual(await rig.list('delayed', { limit: 1 }), ['soon', 'late']);
     const pending = await rig.select('pending');
-    assert.deepEqual([pending.slice(0, 2).sort(), pending.slice(2).sort()], [['second', 'third'], ['head', 'late', 'soon']]);
+    assert.deepEqual(
+      [pending.slice(0, 2).sort(), pending.slice(2).sort()],
+      [
+        ['second', 'third'],
+        ['head', 'late', 'soon'],
+      ],
+    );
   },
 
   async 'a command that stays ready is on exactly one page, while others come and go'(rig) {
@@ -146,7 +164,10 @@ export const INSPECTOR_CASES: Cases = {
       cursor = page.cursor;
     } while (cursor !== undefined);
     const stayed = await rig.list('ready');
-    assert.deepEqual(listed.filter((id) => stayed.includes(id)), stayed);
+    assert.deepEqual(
+      listed.filter((id) => stayed.includes(id)),
+      stayed,
+    );
   },
 
   async 'find can leave out the content, and decodes with what it is given'(rig) {
@@ -157,5 +178,4 @@ export const INSPECTOR_CASES: Cases = {
     const found = await rig.inspector.find(DEFAULT_QUEUE, 'a', { content: false, decode: (text) => `<${text}>` });
     assertFields(found, { name: 'job', payload: undefined, metadata: undefined, bytes: undefined, progress: '<5>' });
   },
-
 };

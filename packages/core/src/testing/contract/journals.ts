@@ -23,14 +23,30 @@ export const JOURNAL_CASES: Cases = {
     await worker.claim();
     assert.deepEqual(await readJournal(rig, 'a'), EMPTY);
     await worker.settle(
-      journaled('a', { put: [['step/b', 'old'], ['step/c', 'gone'], ['step/a', '"é\n\t']] }),
-      journaled('a', { put: [['step/b', ''], ['step/b/1', '2']], erase: ['step/c', 'step/unknown'] }),
+      journaled('a', {
+        put: [
+          ['step/b', 'old'],
+          ['step/c', 'gone'],
+          ['step/a', '"é\n\t'],
+        ],
+      }),
+      journaled('a', {
+        put: [
+          ['step/b', ''],
+          ['step/b/1', '2'],
+        ],
+        erase: ['step/c', 'step/unknown'],
+      }),
       journaled('ab', { put: [['step/z', '1']] }),
       retried('a', 0, { attempts: 2 }),
     );
     await rig.crash(worker);
     assertFields((await worker.exchange({ count: 2 })).claimed[1], { id: 'a', journaled: true, attempts: 2 });
-    const entries = [['step/a', '"é\n\t'], ['step/b', ''], ['step/b/1', '2']];
+    const entries = [
+      ['step/a', '"é\n\t'],
+      ['step/b', ''],
+      ['step/b/1', '2'],
+    ];
     assert.deepEqual(await readJournal(rig, 'a'), { ...EMPTY, entries });
     assert.deepEqual((await readJournal(rig, 'a', 'step/b')).entries, entries.slice(1));
     assert.deepEqual((await readJournal(rig, 'a', 'step/', 'step/b')).entries, entries.slice(2));
@@ -59,7 +75,16 @@ export const JOURNAL_CASES: Cases = {
     await rig.write(...ids);
     const worker = await rig.claimer();
     await worker.claim();
-    await worker.settle(...ids.map((id) => journaled(id, { put: [['step/a', '1'], ['step/b', 'error']] })));
+    await worker.settle(
+      ...ids.map((id) =>
+        journaled(id, {
+          put: [
+            ['step/a', '1'],
+            ['step/b', 'error'],
+          ],
+        }),
+      ),
+    );
     await worker.settle(succeeded('done'), succeeded('kept', { keep: { completed: { count: 1 } } }));
     await worker.settle(failed('failed', 'boom', { erase: ['step/b'] }), failed('replaced'), failed('deleted'));
     await rig.write('replaced', 'done');
@@ -93,7 +118,11 @@ export const JOURNAL_CASES: Cases = {
   async 'notifications are kept in order for a pending command of that name'(rig) {
     await rig.write({ id: 'a', delayMs: HOUR }, 'failed');
     await rig.repository.markAsFailed('failed');
-    const answers = [await notify(rig, 'unknown'), await notify(rig, 'failed'), await notify(rig, 'a', 'go', '1', 'other')];
+    const answers = [
+      await notify(rig, 'unknown'),
+      await notify(rig, 'failed'),
+      await notify(rig, 'a', 'go', '1', 'other'),
+    ];
     assert.deepEqual(answers, ['unknown', 'unknown', 'unknown']);
     for (const n of range(11)) assert.equal(await notify(rig, 'a', n === 3 ? 'stop' : 'go', `${n}`), 'stored');
     const { entries, signals } = await readJournal(rig, 'a', 'note/go/');

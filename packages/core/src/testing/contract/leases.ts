@@ -14,7 +14,11 @@ export const LEASE_CASES: Cases = {
     await worker.claim(2);
     const totals = { succeeded: 1, retried: 1, failed: 0, durationMs: 4 };
     const report = { running: 0, busySlots: 0, concurrency: 10, tallies: [{ name: 'job', ...totals, buckets: {} }] };
-    const request = worker.request({ count: 2, settlements: [done('a'), retried('b', HOUR), failed('unknown')], report });
+    const request = worker.request({
+      count: 2,
+      settlements: [done('a'), retried('b', HOUR), failed('unknown')],
+      report,
+    });
     for (let sent = 0; sent < 2; sent++) {
       const reply = await worker.session.exchange(request);
       assert.deepEqual([idsOf(reply?.claimed), reply?.refused], [['c', 'd'], ['unknown']]);

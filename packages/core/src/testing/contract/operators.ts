@@ -108,7 +108,8 @@ export const OPERATOR_CASES: Cases = {
 
   async 'removing a whole ordering key makes none of its commands ready on the way'(rig) {
     const ids = range(1200).map(String);
-    for (const start of [0, 400, 800]) await rig.write(...ids.slice(start, start + 400).map((id) => ({ id, orderingKey: 'k' })));
+    for (const start of [0, 400, 800])
+      await rig.write(...ids.slice(start, start + 400).map((id) => ({ id, orderingKey: 'k' })));
     const worker = await rig.claimer();
     const claimed = new Set<string>();
     let removing = true;

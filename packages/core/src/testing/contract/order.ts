@@ -20,10 +20,26 @@ export const ORDER_CASES: Cases = {
 
   async 'a claim carries what was written'(rig) {
     const keep = { completed: { count: 5 }, failed: { ageMs: HOUR } };
-    const fields = { id: 'a\tb', name: 'é', payload: '"x"', metadata: '{"a":1}', keep, attempts: 2, maxAttempts: 7, tenant: 'a:"é' };
+    const fields = {
+      id: 'a\tb',
+      name: 'é',
+      payload: '"x"',
+      metadata: '{"a":1}',
+      keep,
+      attempts: 2,
+      maxAttempts: 7,
+      tenant: 'a:"é',
+    };
     const { at } = await rig.writeFully({ ...fields, orderingKey: 'a\t"\n', original: 'AP8=' });
     const { claimed } = await (await rig.claimer({ handles: ['é'] })).exchange({ count: 1 });
-    assertFields(claimed[0], { ...fields, createdAt: at, crashes: 0, heldInCrash: false, keyed: true, error: undefined });
+    assertFields(claimed[0], {
+      ...fields,
+      createdAt: at,
+      crashes: 0,
+      heldInCrash: false,
+      keyed: true,
+      error: undefined,
+    });
     assertFields(await rig.find('a\tb'), { orderingKey: 'a\t"\n', payload: 'x', metadata: { a: 1 } });
     assert.deepEqual([...((await rig.find('a\tb'))?.bytes ?? [])], [0, 255]);
   },
@@ -48,7 +64,12 @@ export const ORDER_CASES: Cases = {
   async 'delayed commands join the tail of their priority by due time, then dispatch order'(rig) {
     const worker = await rig.claimer();
     const soon = { delayMs: 20 };
-    await rig.write({ id: 'c', delayMs: 30 }, { id: 'b', ...soon }, { id: 'a', ...soon }, { id: 'high', ...soon, priority: 1 });
+    await rig.write(
+      { id: 'c', delayMs: 30 },
+      { id: 'b', ...soon },
+      { id: 'a', ...soon },
+      { id: 'high', ...soon, priority: 1 },
+    );
     await rig.write({ id: 'later', delayMs: HOUR }, { id: 'past', runAt: 1 }, 'plain');
     await rig.pass(30);
     await rig.assertCounts({ ready: 6, delayed: 1 });
@@ -94,7 +115,6 @@ export const ORDER_CASES: Cases = {
     assert.deepEqual(await rig.write('failed'), [0]);
     await rig.assertCounts({ ready: 1, failed: 1 });
   },
-
 
   async 'withdraw removes the commands that are waiting, and were stored at the given time'(rig) {
     await rig.write('a', 'b', { id: 'c', delayMs: HOUR }, 'd');
@@ -176,7 +196,4 @@ export const ORDER_CASES: Cases = {
     await rig.write(...keyed('quiet', 'other'));
     assert.deepEqual(await (await rig.claimer()).claim(2), ['0', 'other']);
   },
-
-
-
 };

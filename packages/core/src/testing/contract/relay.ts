@@ -45,13 +45,23 @@ export const RELAY_CASES: Cases = {
   async 'a command may come without a mark, and asking for an epoch leaves no queue behind'(rig) {
     const { relay } = rig.repository;
     await relay.epoch('only-asked', 'db');
-    const write = await relay.send(DEFAULT_QUEUE, 'db', await relay.epoch(DEFAULT_QUEUE, 'db'), [...'ab'].map(commandOf));
+    const write = await relay.send(
+      DEFAULT_QUEUE,
+      'db',
+      await relay.epoch(DEFAULT_QUEUE, 'db'),
+      [...'ab'].map(commandOf),
+    );
     assert.deepEqual([write?.duplicates, await marksOf(rig), await rig.inspector.queues()], [[], [], [DEFAULT_QUEUE]]);
   },
 
   async 'lists the marks of a source over many pages'(rig) {
     const epoch = await rig.repository.relay.epoch(DEFAULT_QUEUE, 'db');
-    for (const batch of range(3)) await send(rig, epoch, range(400).map((n) => `${batch}-${n}`));
+    for (const batch of range(3))
+      await send(
+        rig,
+        epoch,
+        range(400).map((n) => `${batch}-${n}`),
+      );
     assert.deepEqual([(await marksOf(rig)).length, await marksOf(rig, 'other')], [1200, []]);
   },
 };

@@ -29,10 +29,19 @@ export const RESULT_CASES: Cases = {
     const { at } = await rig.writeFully({ id: 'a', watch: watch.token });
     const worker = await rig.claimer();
     assert.equal((await worker.exchange({ count: 1 })).claimed[0]?.awaited, true);
-    const { now } = await worker.exchange({ settlements: [succeeded('a', { createdAt: at, run: runOf(2), result: '42' })] });
+    const { now } = await worker.exchange({
+      settlements: [succeeded('a', { createdAt: at, run: runOf(2), result: '42' })],
+    });
     await rig.write('a');
     watch.start(true);
-    const expected = { state: 'succeeded', name: 'job', createdAt: at, finishedAt: now, attempts: 2, result: '42' } as const;
+    const expected = {
+      state: 'succeeded',
+      name: 'job',
+      createdAt: at,
+      finishedAt: now,
+      attempts: 2,
+      result: '42',
+    } as const;
     assertFields(await watch.ending, { ...expected, error: undefined });
   },
 
@@ -145,7 +154,11 @@ export const RESULT_CASES: Cases = {
     assertFields(await worker.exchange({ settlements: [done('a')] }), { wanted: ['a'], followed: true });
     const error = { name: 'Error', message: 'boom' };
     const run = { ...runOf(2), error };
-    const settlements = [succeeded('a', { result: '1', withheld: true }), retried('b', HOUR, { run }), failed('c', 'boom', { run })];
+    const settlements = [
+      succeeded('a', { result: '1', withheld: true }),
+      retried('b', HOUR, { run }),
+      failed('c', 'boom', { run }),
+    ];
     const { now } = await worker.exchange({ settlements });
     await rig.apply('cancel', 'd');
     const { events, missed } = await read(feed, 4);

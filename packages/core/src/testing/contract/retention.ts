@@ -9,7 +9,11 @@ const KEEP = { completed: { ageMs: HOUR } };
 /** What is kept of commands that have ended. */
 export const RETENTION_CASES: Cases = {
   async 'a completed command keeps its result, logs and runs, and nothing of its content'(rig) {
-    const { at } = await rig.writeFully({ id: 'a', tenant: 't', priority: 2, orderingKey: 'k', metadata: '{"a":1}' }, 'b', 'c');
+    const { at } = await rig.writeFully(
+      { id: 'a', tenant: 't', priority: 2, orderingKey: 'k', metadata: '{"a":1}' },
+      'b',
+      'c',
+    );
     const worker = await rig.claimer();
     await worker.claim();
     const logs = [{ at, attempt: 2, message: 'hello' }];
@@ -37,7 +41,10 @@ export const RETENTION_CASES: Cases = {
     await worker.settle(...(await worker.claim()).map((id) => succeeded(id, { keep: KEEP, result: '1' })));
     assertFields(await rig.writeFully('a'), { duplicates: [], replaced: [] });
     assertFields(await rig.find('a'), { state: 'ready', result: undefined, runs: [], completedAt: undefined });
-    assert.deepEqual([await rig.apply('cancel', 'b'), await rig.apply('retry', 'b'), await rig.apply('delete', 'b')], [0, 0, 1]);
+    assert.deepEqual(
+      [await rig.apply('cancel', 'b'), await rig.apply('retry', 'b'), await rig.apply('delete', 'b')],
+      [0, 0, 1],
+    );
     await rig.assertCounts({ ready: 1 });
   },
 
@@ -51,7 +58,8 @@ export const RETENTION_CASES: Cases = {
     await rig.repository.markAsDone('done');
     await rig.repository.markAsFailed('dropped');
     await worker.finish('running');
-    for (const id of ['running', 'cancelled']) assertFields(await rig.find(id), { state: 'completed', cancelled: true });
+    for (const id of ['running', 'cancelled'])
+      assertFields(await rig.find(id), { state: 'completed', cancelled: true });
     assertFields(await rig.find('done'), { state: 'completed', cancelled: false });
     await rig.assertCounts({ completed: 3 });
   },
@@ -67,7 +75,9 @@ export const RETENTION_CASES: Cases = {
     await worker.settle(failed('7', 'boom', { keep: { failed: false } }));
     assert.deepEqual([await rig.list('completed'), await rig.list('failed')], [['3', '2', 'other'], ['6']]);
     assert.equal(await rig.find('0'), undefined);
-    assert.deepEqual(await rig.inspector.failureGroups(DEFAULT_QUEUE), [{ name: 'job', group: 'Error: boom', count: 1 }]);
+    assert.deepEqual(await rig.inspector.failureGroups(DEFAULT_QUEUE), [
+      { name: 'job', group: 'Error: boom', count: 1 },
+    ]);
   },
 
   async 'the latest setting applies to all the records of a name'(rig) {

@@ -33,10 +33,21 @@ export const SCHEDULE_CASES: Cases = {
     assertFields(stored, { name: 's', revision: 'r1', definition: '"é\ns', nextAt: 5, lastTickAt: undefined });
     assert.ok((stored?.setAt ?? 0) >= now);
     const to = { revision: 'r2', definition: 'paused', nextAt: undefined };
-    const expectations = [{ revision: 'r0', nextAt: 5 }, { revision: 'r1', nextAt: 4 }, { revision: 'r1', nextAt: 5 }];
-    assert.deepEqual(await put(rig, ...expectations.map((expected) => ({ name: 's', expected, to }))), [false, false, true]);
+    const expectations = [
+      { revision: 'r0', nextAt: 5 },
+      { revision: 'r1', nextAt: 4 },
+      { revision: 'r1', nextAt: 5 },
+    ];
+    assert.deepEqual(await put(rig, ...expectations.map((expected) => ({ name: 's', expected, to }))), [
+      false,
+      false,
+      true,
+    ]);
     assertFields(await get(rig, 's'), to);
-    assert.deepEqual(await put(rig, { name: 's', expected: to, to: undefined }, { name: 's', expected: to, to }), [true, false]);
+    assert.deepEqual(await put(rig, { name: 's', expected: to, to: undefined }, { name: 's', expected: to, to }), [
+      true,
+      false,
+    ]);
     assert.equal(await get(rig, 's'), undefined);
     await rig.repository.schedules.put('mail', [creation('s', 5)]);
     assert.deepEqual(await rig.inspector.queues(), [DEFAULT_QUEUE, 'mail']);
@@ -52,7 +63,10 @@ export const SCHEDULE_CASES: Cases = {
       listed.push(...page.schedules);
       cursor = page.cursor;
     } while (cursor !== undefined);
-    assert.deepEqual(listed.map(({ nextAt }) => nextAt), [97, 98, 98, 99, 99, 100, 100, undefined]);
+    assert.deepEqual(
+      listed.map(({ nextAt }) => nextAt),
+      [97, 98, 98, 99, 99, 100, 100, undefined],
+    );
     assert.equal(new Set(listed.map(({ name }) => name)).size, 8);
   },
 

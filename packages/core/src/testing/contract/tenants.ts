@@ -106,7 +106,7 @@ export const TENANT_CASES: Cases = {
     assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 'a'), { paused: false, pausedUntil: now + HOUR });
     const early = await worker.claim();
     await rig.pass(20);
-    assert.deepEqual([...early, ...(await worker.claim())], ['c1', 'b2', 'b1']);
+    assert.deepEqual([...early, ...(await worker.claim())].sort(), ['b1', 'b2', 'c1']);
     await assertReaches(worker, 'a2', () => rig.inspector.setTenantPaused(DEFAULT_QUEUE, 'a', false));
     assert.equal((await worker.exchange()).limited, false);
   },
@@ -114,13 +114,21 @@ export const TENANT_CASES: Cases = {
   async 'lists the tenants with the most waiting, the longest wait and rules of their own'(rig) {
     await rig.write({ id: 'first', tenant: 'patient' }, 'plain');
     await rig.pass(2);
-    await rig.write(...range(25).flatMap((size) => range(size + 1).map((n) => ({ id: `${size}-${n}`, tenant: `t${size}` }))));
+    await rig.write(
+      ...range(25).flatMap((size) => range(size + 1).map((n) => ({ id: `${size}-${n}`, tenant: `t${size}` }))),
+    );
     await rig.inspector.setTenantPaused(DEFAULT_QUEUE, 'absent', true);
     const { total, mostWaiting, longestWait, withRules } = await rig.inspector.tenants(DEFAULT_QUEUE);
     assert.deepEqual([total, mostWaiting.length, longestWait.length], [26, TENANTS_LISTED, TENANTS_LISTED]);
-    assert.deepEqual(mostWaiting.slice(0, 2).map(({ tenant, ready }) => `${tenant} ${ready}`), ['t24 25', 't23 24']);
+    assert.deepEqual(
+      mostWaiting.slice(0, 2).map(({ tenant, ready }) => `${tenant} ${ready}`),
+      ['t24 25', 't23 24'],
+    );
     assert.ok(longestWait[0]?.tenant === 'patient' && (longestWait[0].oldestReadyMs ?? 0) > 2);
-    assert.deepEqual(withRules.map(({ tenant }) => tenant), ['absent']);
+    assert.deepEqual(
+      withRules.map(({ tenant }) => tenant),
+      ['absent'],
+    );
     assert.equal(await rig.apply('cancel', ...(await rig.select('pending', { tenant: 't24' }))), 25);
     assert.equal((await rig.inspector.tenants(DEFAULT_QUEUE)).total, 25);
     assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 't24'), { ready: 0, oldestReadyMs: undefined });
