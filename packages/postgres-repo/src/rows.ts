@@ -30,13 +30,14 @@ const THROUGH_AN_INDEX = `
 const DURABLY = `
   SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';`;
 
-const AGE_MS = '(extract(epoch FROM clock_timestamp() - created_at) * 1000)::float8';
+const AGE_MS = "(date_part('epoch', now() - created_at) * 1000)::bigint";
 
 interface SelectedRow {
   readonly key: string;
-  readonly token: string;
+  /** Null where it equals the key. */
+  readonly token: string | null;
   readonly command: string | null;
-  readonly age_ms: number;
+  readonly age_ms: string;
 }
 
 /** One kind of the table's rows, as a relay reads them. */
@@ -75,7 +76,7 @@ export class TableRows implements RelaySource {
   /** Rows beyond the size limit are selected without their text, which shows that there are more. */
   async read(queue: string, { count, bytes, skip }: RowRequest): Promise<RowPage> {
     const selected = await this.#database.query<SelectedRow>(`${THROUGH_AN_INDEX}
-      SELECT key, token, ${AGE_MS} AS age_ms,
+      SELECT key, nullif(token, key) AS token, ${AGE_MS} AS age_ms,
         CASE WHEN sum(octet_length(command)) OVER earlier - octet_length(command) < ${bytes} THEN command END AS command
       FROM ${this.#waiting} AND queue = ${pg.escapeLiteral(queue)} AND token <> ALL (${arrayOf(skip)})
       WINDOW earlier AS (ORDER BY ${KINDS[this.#kind].order} ROWS UNBOUNDED PRECEDING)
@@ -86,7 +87,7 @@ export class TableRows implements RelaySource {
       // A parked command may have waited for the queue long before its row was made. Its ticket knows better.
       rows.push({
         id: idOf(key),
-        token,
+        token: token ?? key,
         text: command,
         waitedMs: this.#kind === 'outbox' ? Number(age_ms) : undefined,
       });
@@ -96,9 +97,11 @@ export class TableRows implements RelaySource {
 
   async remove(rows: readonly RelayRow[]): Promise<void> {
     const keys = arrayOf(rows.map(({ id }) => keyOf(id)));
-    const tokens = arrayOf(rows.map(({ token }) => token));
+    // A key that is also the token is never used again. Any other may have been taken by a later row.
+    const reusable = rows.some(({ id, token }) => id !== token);
+    const sameRows = reusable ? `AND token = ANY (${arrayOf(rows.map(({ token }) => token))})` : '';
     await this.#database.query(`${THROUGH_AN_INDEX} ${DURABLY}
-      DELETE FROM ${this.#database.table.commands} WHERE key = ANY (${keys}) AND token = ANY (${tokens})`);
+      DELETE FROM ${this.#database.table.commands} WHERE key = ANY (${keys}) ${sameRows}`);
   }
 
   async setAside({ id, token }: RelayRow, error: Error): Promise<void> {
@@ -121,5 +124,7 @@ export class TableRows implements RelaySource {
 
 /** A text with several statements takes no parameters, so the values are written into it. */
 function arrayOf(texts: readonly string[]): string {
-  return `ARRAY[${texts.map((text) => pg.escapeLiteral(text)).join(',')}]::text[]`;
+  // One literal is parsed several times faster than a list of them. Generated ids need no quoting inside it.
+  const plain = texts.every((text) => /^[a-z0-9]{5,}$/.test(text));
+  return `${plain ? `'{${texts.join(',')}}'` : `ARRAY[${texts.map(pg.escapeLiteral).join(',')}]`}::text[]`;
 }

@@ -17,7 +17,7 @@ import type { NewCommand } from '../storage/writer.js';
 interface Ticket {
   /** From `stamp()`, at dispatch. Parked commands are relayed in this order. */
   readonly at: number;
-  /** Unique to the row. */
+  /** Unique to the row. It is the command's id if that was generated. */
   readonly token: string;
   /** The command's id, where that is not the row's. */
   readonly id?: string;
@@ -84,8 +84,7 @@ export function redeem(row: RelayRow, uniqueToken: boolean): Redeemed {
   checkKeepOptions({ keepCompleted: stored.keep?.completed, keepFailed: stored.keep?.failed });
   const command: NewCommand = {
     id: checkId('id', ticket?.id ?? row.id),
-    // Even a generated id is checked, because a copy of the database may have sent it under another name.
-    idGiven: stored.debounce === undefined,
+    idGiven: ticket?.id !== undefined || (ticket?.token !== row.id && stored.debounce === undefined),
     name: checkName("A command's name", stored.name),
     queue: checkQueue(stored.queue ?? DEFAULT_QUEUE),
     payload: stored.payload,
