@@ -15,6 +15,8 @@ import { keepSweepingMarks } from './stale-marks.js';
 
 /** The idle rate stays under two queries a second even if the database also serves as a fallback. */
 const POLL_MS = { afterOwnRow: 1, afterActivity: 25, idle: 600 };
+/** Bounds the load that a producer with transactions open at all times puts on the database. */
+const LEAST_BETWEEN_POLLS_MS = 5;
 /** The wait for the next poll is this share of the time since the last sign of life. */
 const SLOWING = 0.25;
 /** A process that has nothing else to do stays alive this long after a dispatch, to relay the row itself. */
@@ -49,6 +51,7 @@ export class OutboxRelay {
   readonly #endHints: () => void;
   #ownRowAt = Number.NEGATIVE_INFINITY;
   #activityAt = Number.NEGATIVE_INFINITY;
+  #polledAt = 0;
   /** Absent while a poll is under way, and after the last. */
   #next: { readonly timer: NodeJS.Timeout; readonly at: number } | undefined;
 
@@ -83,9 +86,10 @@ export class OutboxRelay {
     }
     const sinceOwnRowMs = this.#awaited.size > 0 ? now - this.#ownRowAt : Number.POSITIVE_INFINITY;
     const delayMs = this.#failing.has(undefined) ? POLL_MS.idle : pollDelayMs(sinceOwnRowMs, now - this.#activityAt);
-    if (!this.#next || now + delayMs < this.#next.at) {
+    const at = Math.max(now + delayMs, this.#polledAt + LEAST_BETWEEN_POLLS_MS);
+    if (!this.#next || at < this.#next.at) {
       clearTimeout(this.#next?.timer);
-      this.#next = { timer: setTimeout(() => this.#poll(), delayMs), at: now + delayMs };
+      this.#next = { timer: setTimeout(() => this.#poll(), at - now), at };
     }
     if (sinceOwnRowMs < STAY_MS) this.#next.timer.ref();
     else this.#next.timer.unref();
@@ -93,6 +97,7 @@ export class OutboxRelay {
 
   async #poll(): Promise<void> {
     this.#next = undefined;
+    this.#polledAt = performance.now();
     if (this.#repository.writer.closed) return this.#endHints();
     try {
       const queues = await this.#table.queues();
