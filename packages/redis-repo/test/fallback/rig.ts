@@ -19,12 +19,19 @@ export const PATIENTLY = { timeoutMs: 50_000 };
 
 export const range = (length) => Array.from({ length }, (_, index) => index);
 
-/** Returns a list that gets each batch that is sent to the queue from now on. */
-export function watchWrites({ writer }) {
+/** Returns a list that gets each batch that is sent to the queue from now on, by a dispatch or by a relay. */
+export function watchWrites({ writer, relay }) {
   const batches = [];
   const write = writer.write.bind(writer);
   writer.write = (queue, commands) => batches.push(commands) && write(queue, commands);
+  const send = relay.send.bind(relay);
+  relay.send = (...args) => batches.push(args[3]) && send(...args);
   return batches;
+}
+
+/** The ids of the commands, which are not always those of their rows. */
+export async function idsParkedIn(database) {
+  return [...(await database.getPendingCommands())].map(([id, { parking }]) => JSON.parse(parking).id ?? id);
 }
 
 /** A server, a fault proxy for producers, a SQLite file, and a worker that talks to the server directly. */
@@ -68,9 +75,15 @@ export async function startRig({ onTestFinished }, serverOptions = {}) {
     payloads: () => runs.map(({ payload }) => payload),
     /** Runs what is ready, one at a time. */
     work: (options = {}) => runPending(workerBus, { concurrency: 1, ...options }),
-    parked: async () => [...(await database.getPendingCommands()).keys()],
-    /** Each look reads a page under the file's lock, so they are spaced out. */
-    replayed: () => until(async () => (await database.listParked().next()).done || sleep(100, false), PATIENTLY),
+    parked: () => idsParkedIn(database),
+    /** Each look takes the file's lock, so they are spaced out. */
+    replayed: () => until(async () => (await database.parked.queues()).length === 0 || sleep(100, false), PATIENTLY),
+
+    async marks() {
+      const marks = [];
+      for await (const page of queue.relay.marks('default', await database.parked.name())) marks.push(...page);
+      return marks;
+    },
 
     /** A bus behind the proxy, with the database as its fallback unless told otherwise. */
     producer(options = {}, retries?) {
