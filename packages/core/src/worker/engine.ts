@@ -62,7 +62,9 @@ export class Engine implements ConsumerHost, ExecutorHost {
     const scheduleQueues = new Set(scheduler.infos.map(({ queue }) => queue));
     for (const { queue } of settings.queues) scheduleQueues.delete(queue);
     const unworked = [...scheduleQueues].map((queue) => ({ queue, concurrency: 0, defaultConcurrency: 0 }));
-    this.consumers = [...settings.queues, ...unworked].map((queue) => new QueueConsumer(new QueueSlots(queue, this.slots), this));
+    this.consumers = [...settings.queues, ...unworked].map(
+      (queue) => new QueueConsumer(new QueueSlots(queue, this.slots), this),
+    );
     this.executor = new Executor(settings.invoke, this);
     this.runner = new Runner(this.consumers, this.executor, () => this.wake());
     setMaxListeners(0, this.closed);
@@ -129,7 +131,8 @@ export class Engine implements ConsumerHost, ExecutorHost {
     for (const consumer of consumers) {
       allowance -= consumer.reserved;
       // A queue that cannot be reached must not keep slots from the others.
-      if (!consumer.stalled) unclaimed -= consumer.reserved + Math.min(consumer.slots.waiting.length, consumer.slots.idle);
+      if (!consumer.stalled)
+        unclaimed -= consumer.reserved + Math.min(consumer.slots.waiting.length, consumer.slots.idle);
       if (consumer.eager && consumer.slots.free > 0) eager += 1;
     }
     for (let tried = 0, first = this.#turn; tried < consumers.length; tried++) {

@@ -101,7 +101,9 @@ function toQueues(bus: BusConfig, given: NonNullable<WorkerOptions['queues']>): 
   return entries.map(([queue, options]) => {
     checkKnown(`queues.${checkQueue(queue)}`, options, ['concurrency']);
     const { concurrency } = options;
-    const batchSizes = [...bus.handlers.values()].map(({ policy, batchSize = 1 }) => (policy.queue === queue ? batchSize : 1));
+    const batchSizes = [...bus.handlers.values()].map(({ policy, batchSize = 1 }) =>
+      policy.queue === queue ? batchSize : 1,
+    );
     return {
       queue,
       concurrency: concurrency === undefined ? undefined : checkConcurrency(`queues.${queue}.concurrency`, concurrency),

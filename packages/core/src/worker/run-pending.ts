@@ -31,7 +31,11 @@ export async function runPending(bus: CommandBus, options: RunPendingOptions = {
     max: max === undefined ? Number.POSITIVE_INFINITY : checkInteger('max', max, 1),
     only: only === undefined ? undefined : checkId('only', only),
   };
-  const worker = new RunningWorker({ config: { ...config, emit }, dispatcher }, toSettings(config, workerOptions), drain);
+  const worker = new RunningWorker(
+    { config: { ...config, emit }, dispatcher },
+    toSettings(config, workerOptions),
+    drain,
+  );
   const wake = (): void => worker.engine.wake();
   await worker.open();
   signal?.addEventListener('abort', wake);

@@ -122,7 +122,8 @@ export class RunningWorker implements Worker {
     }
     const own = engine.consumers.find((consumer) => consumer.queue === queue)?.slots;
     // With one queue the two caps mean the same, and the other one must not hold the new number down.
-    const both = this.queues.length === 1 ? [engine.slots, ...engine.consumers.slice(0, 1).map(({ slots }) => slots)] : [];
+    const both =
+      this.queues.length === 1 ? [engine.slots, ...engine.consumers.slice(0, 1).map(({ slots }) => slots)] : [];
     for (const slots of [own ?? engine.slots, ...both]) slots.cap = concurrency;
     for (const consumer of engine.consumers) {
       consumer.slots.returning ||= consumer.slots.free < 0;

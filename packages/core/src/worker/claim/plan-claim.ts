@@ -34,7 +34,9 @@ export const MAX_UNSTARTED = 2 * LIMITS.batchCount;
 /** Decides what the next exchange asks for. */
 export function planClaim(snapshot: ClaimSnapshot): ClaimPlan {
   const { freeSlots, more, prefetchTarget, suspectRoom } = snapshot;
-  const most = snapshot.claiming ? Math.min(LIMITS.batchCount, MAX_UNSTARTED - snapshot.unstarted, snapshot.allowance) : 0;
+  const most = snapshot.claiming
+    ? Math.min(LIMITS.batchCount, MAX_UNSTARTED - snapshot.unstarted, snapshot.allowance)
+    : 0;
   const count = Math.max(0, Math.min(freeSlots, most));
   const prefetched = Math.max(0, -freeSlots);
   // A suspect needs a free slot, and prefetched commands would take every one.

@@ -295,7 +295,8 @@ export class QueueConsumer implements JobSource {
 
   #abort(ids: ReadonlySet<string>): void {
     const reason = new KeelqError('KEELQ_CANCELLED', 'The command was cancelled');
-    for (const job of this.slots.takeWaiting(({ id }) => ids.has(id))) this.settle({ kind: 'release', id: job.id, job });
+    for (const job of this.slots.takeWaiting(({ id }) => ids.has(id)))
+      this.settle({ kind: 'release', id: job.id, job });
     for (const job of this.#held.newestFirst()) if (ids.has(job.id)) this.#host.abort(job, reason);
   }
 

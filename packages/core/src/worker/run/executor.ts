@@ -194,7 +194,10 @@ export class Executor {
   #abandon(job: Job): void {
     const { id, name, queue } = job;
     this.#bus.emit?.({ type: 'abandoned', id, name, queue });
-    warn('KEELQ_ABANDONED', `The handler of "${name}" ignored its signal for ${ABANDON_AFTER_MS} ms and is left running`);
+    warn(
+      'KEELQ_ABANDONED',
+      `The handler of "${name}" ignored its signal for ${ABANDON_AFTER_MS} ms and is left running`,
+    );
     if (job.state.hook) this.#end(released(job));
     else this.#threw(job, job.abortReason);
   }

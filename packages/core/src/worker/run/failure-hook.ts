@@ -7,7 +7,7 @@ import { runInCleanContext } from '../../command/clean-context.js';
 import type { Handler } from '../../command/handler.js';
 import { Run } from '../../command/run.js';
 import { validate } from '../../command/validation.js';
-import { KeelqError } from '../../errors.js';
+import { hasCode, KeelqError } from '../../errors.js';
 import { toStoredError } from '../../storage/stored-error.js';
 import type { Job, Verdict } from '../job.js';
 import { released } from './verdict.js';
@@ -42,13 +42,21 @@ export async function runFailureHook(failure: Verdict & { kind: 'failed' }): Pro
   const stored =
     job.state.claimed.error?.final ??
     (await new Promise<boolean>((onAnswer) => {
-      job.state.source.settle({ kind: 'failing', id, job, attempts, error: { ...error, final: true }, erase, onAnswer });
+      job.state.source.settle({
+        kind: 'failing',
+        id,
+        job,
+        attempts,
+        error: { ...error, final: true },
+        erase,
+        onAnswer,
+      });
     }));
   if (!stored || context.abortReason) return released(job);
   try {
     await callWithDeadline(job, failure.thrown, context);
   } catch (thrown) {
-    if (context.abortReason && context.abortReason.code !== 'KEELQ_TIMEOUT') return released(job);
+    if (context.abortReason && !hasCode(context.abortReason, 'KEELQ_TIMEOUT')) return released(job);
     const { group: _group, stack: _stack, ...onFailedError } = toStoredError(thrown);
     return { ...failure, error: { ...error, onFailedError } };
   }

@@ -47,14 +47,17 @@ export function openSteps(job: Job, bus: BusConfig, endings: Endings): JobSteps 
         return job.signalWasRead;
       },
       now: () => state.source.toStorageTime(performance.now()),
-      read: (prefix, after) => whileRunning((resolve) => void state.source.readJournal(id, prefix, after).then(resolve)),
+      read: (prefix, after) =>
+        whileRunning((resolve) => void state.source.readJournal(id, prefix, after).then(resolve)),
       write: (change) =>
         whileRunning((resolve, reject) => {
           // Resetting makes storage rewrite the record, which is needless while no attempt has been used.
           const resetAttempts = (change.resetAttempts && job.attempt > 1) || undefined;
           if (resetAttempts) job.attempt = 1;
           const onAnswer = (accepted: boolean): void =>
-            accepted ? resolve() : reject(job.abortReason ?? new KeelqError('KEELQ_CANCELLED', 'The command was cancelled'));
+            accepted
+              ? resolve()
+              : reject(job.abortReason ?? new KeelqError('KEELQ_CANCELLED', 'The command was cancelled'));
           state.source.settle({ ...change, resetAttempts, kind: 'journal', id, job, onAnswer });
         }),
       suspend(wakeAt, signals) {

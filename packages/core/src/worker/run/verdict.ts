@@ -46,7 +46,15 @@ export function afterThrow(job: Job, caught: unknown, context: VerdictContext): 
   const thrown = abortReason ?? caught;
   if (hasCode(thrown, 'KEELQ_RETRY_LATER')) {
     const { delayMs, pause } = thrown as RetryLaterError;
-    return { kind: 'retry', id, job, delayMs: toDelay(delayMs), attempts: attempt - 1, error: state.claimed.error, pause };
+    return {
+      kind: 'retry',
+      id,
+      job,
+      delayMs: toDelay(delayMs),
+      attempts: attempt - 1,
+      error: state.claimed.error,
+      pause,
+    };
   }
   const error = toStoredError(thrown);
   const run = runOf(job, error, context);
@@ -107,7 +115,10 @@ function backoffOf({ id, name, queue, attempt, state }: Job, thrown: unknown, { 
     return toDelay(state.handler?.policy.backoff(attempt, thrown));
   } catch (error) {
     bus.emit?.({ type: 'backoff-failed', id, name, queue, error });
-    warn('KEELQ_BACKOFF_FAILED', `The backoff of "${name}" threw, so it waits ${DEFAULT_DELAY_MS} ms: ${messageOf(error)}`);
+    warn(
+      'KEELQ_BACKOFF_FAILED',
+      `The backoff of "${name}" threw, so it waits ${DEFAULT_DELAY_MS} ms: ${messageOf(error)}`,
+    );
     return DEFAULT_DELAY_MS;
   }
 }

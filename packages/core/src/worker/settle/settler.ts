@@ -205,7 +205,11 @@ function isRelease({ kind }: Verdict): boolean {
   return kind === 'release';
 }
 
-function loadOf({ running, capacity, worker }: QueueSlots): { running: number; busySlots: number; concurrency: number } {
+function loadOf({ running, capacity, worker }: QueueSlots): {
+  running: number;
+  busySlots: number;
+  concurrency: number;
+} {
   // Slots that other queues have taken under a shared cap are not free for this one.
   const takenByOthers = worker.cap === undefined ? 0 : capacity - (worker.cap - worker.running);
   return { running, busySlots: Math.max(running, takenByOthers), concurrency: capacity };
