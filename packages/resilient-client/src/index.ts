@@ -1,6 +1,9 @@
-export { type AnyResilientClient, type ClientRecipe, isResilientClient } from './backend.js';
-export { createResilientClient } from './client.js';
-export { createResilientCluster } from './cluster.js';
+export { type AnyResilientClient, type ClientRecipe, isResilientClient } from './api/backend.js';
+export { createResilientClient } from './api/client.js';
+export { createResilientCluster } from './api/cluster.js';
+export { createFromRecipe, recipeOf } from './api/recipe.js';
+export { primariesOf, primaryOptionsOf, type RunOptions, runCommand, runScript, type ScriptCall } from './api/run.js';
+export { createResilientSentinel } from './api/sentinel.js';
 export {
   ConnectError,
   mayHaveRun,
@@ -10,11 +13,8 @@ export {
   QueueFullError,
   ReplicationError,
   ResilientClientError,
-} from './errors.js';
-export type { ResilienceOptions } from './policy.js';
-export { createFromRecipe, recipeOf } from './recipe.js';
-export type { GiveUpEvent, RetryEvent } from './retry.js';
-export { primariesOf, primaryOptionsOf, type RunOptions, runCommand, runScript, type ScriptCall } from './run.js';
-export { isSafeToRepeat } from './safety.js';
-export { defineRepeatableScript, type RepeatableScript } from './script.js';
-export { createResilientSentinel } from './sentinel.js';
+} from './retry/errors.js';
+export type { ResilienceOptions } from './retry/policy.js';
+export type { GiveUpEvent, RetryEvent } from './retry/retries.js';
+export { isSafeToRepeat } from './retry/safety.js';
+export { defineRepeatableScript, type RepeatableScript } from './retry/script.js';

@@ -9,12 +9,12 @@ import type {
   TypeMapping,
 } from 'redis';
 import { createClientPool } from 'redis';
+import type { Link } from '../connection/reconnecting-node.js';
+import { Startup } from '../connection/startup.js';
+import { createPlainClient, type Empty, override } from '../node-redis/members.js';
+import { createNode } from '../node-redis/route-client.js';
+import { type ResilienceOptions, resolvePolicy } from '../retry/policy.js';
 import { BACKEND, type Backend } from './backend.js';
-import type { Link } from './link.js';
-import { createNode } from './node.js';
-import { createPlainClient, type Empty, override } from './node-redis.js';
-import { type ResilienceOptions, resolvePolicy } from './policy.js';
-import { Startup } from './startup.js';
 import { checkUrl } from './url.js';
 
 /** node-redis' `createClient`, with deadlines and with retries of whatever is safe to repeat. */

@@ -1,7 +1,5 @@
 import { EventEmitter, getEventListeners } from 'node:events';
 import { type AnyRedisClientOptions, ClientClosedError, DisconnectsClientError, ErrorReply, SimpleError } from 'redis';
-import type { Call } from './call.js';
-import { NoReplyError } from './errors.js';
 import {
   type Args,
   type CommandQueue,
@@ -11,8 +9,10 @@ import {
   native,
   override,
   withoutDefaultTimeout,
-} from './node-redis.js';
-import { bindTransaction, lostTransaction } from './session.js';
+} from '../node-redis/members.js';
+import type { Call } from '../retry/call.js';
+import { NoReplyError } from '../retry/errors.js';
+import { bindTransaction, lostTransaction } from './transaction-state.js';
 import { Watchdog } from './watchdog.js';
 
 export type CreateClient = (options: AnyRedisClientOptions) => unknown;

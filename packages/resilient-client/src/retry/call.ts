@@ -1,6 +1,6 @@
+import type { Transaction } from '../connection/transaction-state.js';
+import { type Args, type Batch, type CommandOptions, ignore, type NodeClient } from '../node-redis/members.js';
 import { markNotRun, NotRunError, OutcomeUnknownError } from './errors.js';
-import { type Args, type Batch, type CommandOptions, ignore, type NodeClient } from './node-redis.js';
-import type { Transaction } from './session.js';
 
 export interface ReplicaWait {
   count: number;

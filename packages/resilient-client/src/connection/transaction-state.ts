@@ -1,7 +1,7 @@
 import { ErrorReply, WatchError } from 'redis';
-import { type Call, commandName } from './call.js';
-import { markNotRun, mayHaveRun } from './errors.js';
-import { type Batch, ignore } from './node-redis.js';
+import { type Batch, ignore } from '../node-redis/members.js';
+import { type Call, commandName } from '../retry/call.js';
+import { markNotRun, mayHaveRun } from '../retry/errors.js';
 
 /** A WATCH or a raw MULTI, which the server forgets with the connection. */
 export interface Transaction {

@@ -1,6 +1,6 @@
-import type { Call, ReplicaWait } from './call.js';
-import type { Connection } from './connection.js';
-import { ReplicationError } from './errors.js';
+import type { Call, ReplicaWait } from '../retry/call.js';
+import { ReplicationError } from '../retry/errors.js';
+import type { Connection } from './node-socket.js';
 
 interface WireOwner {
   /** Whether a reply can go straight to its caller. */

@@ -1,11 +1,11 @@
 import type { AnyRedisClientOptions } from 'redis';
-import type { Call } from './call.js';
-import type { CreateClient } from './connection.js';
-import { isAuthFailure } from './errors.js';
-import type { Link, Topology } from './link.js';
-import { createNode, forwardRetryEvents } from './node.js';
-import { type ClusterClient, type ClusterNode, type ClusterSlots, ignore, override } from './node-redis.js';
-import { discoveryPolicy, type Policy } from './policy.js';
+import type { CreateClient } from '../connection/node-socket.js';
+import type { Link, Topology } from '../connection/reconnecting-node.js';
+import { type ClusterClient, type ClusterNode, type ClusterSlots, ignore, override } from '../node-redis/members.js';
+import { createNode, forwardRetryEvents } from '../node-redis/route-client.js';
+import type { Call } from '../retry/call.js';
+import { isAuthFailure } from '../retry/errors.js';
+import { discoveryPolicy, type Policy } from '../retry/policy.js';
 
 /** How much of `replyTimeoutMs` a node that has left the map gets to answer. */
 const RETIRE_SHARE = 0.2;

@@ -1,9 +1,9 @@
 import { type AnyRedisClientOptions, ClientClosedError, type RedisSentinelOptions } from 'redis';
-import { rootCause } from './errors.js';
-import type { Link, LinkSettings } from './link.js';
-import { createNode } from './node.js';
-import { createPlainClient, ignore, type NodeClient } from './node-redis.js';
-import { discoveryPolicy, type Policy } from './policy.js';
+import type { Link, LinkSettings } from '../connection/reconnecting-node.js';
+import { createPlainClient, ignore, type NodeClient } from '../node-redis/members.js';
+import { createNode } from '../node-redis/route-client.js';
+import { rootCause } from '../retry/errors.js';
+import { discoveryPolicy, type Policy } from '../retry/policy.js';
 
 export interface Address {
   host: string;

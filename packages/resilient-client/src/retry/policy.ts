@@ -1,5 +1,5 @@
+import type { Args } from '../node-redis/members.js';
 import { commandName } from './call.js';
-import type { Args } from './node-redis.js';
 import { isSafeToRepeat } from './safety.js';
 import { sha1 } from './script.js';
 

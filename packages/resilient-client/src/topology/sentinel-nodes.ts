@@ -1,10 +1,10 @@
 import type { AnyRedisClientOptions, RedisSentinelOptions } from 'redis';
-import type { Link, Topology } from './link.js';
-import { forwardRetryEvents } from './node.js';
-import { ignore, type SentinelClient } from './node-redis.js';
-import type { Policy } from './policy.js';
+import type { Link, Topology } from '../connection/reconnecting-node.js';
+import type { Session } from '../connection/transaction-state.js';
+import { ignore, type SentinelClient } from '../node-redis/members.js';
+import { forwardRetryEvents } from '../node-redis/route-client.js';
+import type { Policy } from '../retry/policy.js';
 import { type Address, keyOf, linkTo, SentinelWatch, type Sighting } from './sentinel-watch.js';
-import type { Session } from './session.js';
 
 /** A connection to whichever server is the primary. Its link is replaced at each failover. */
 interface PrimaryLine {

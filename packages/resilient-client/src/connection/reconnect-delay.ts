@@ -1,5 +1,5 @@
 import type { AnyRedisClientOptions } from 'redis';
-import { backoffMs } from './policy.js';
+import { backoffMs } from '../retry/policy.js';
 
 type Strategy = NonNullable<AnyRedisClientOptions['socket']>['reconnectStrategy'];
 

@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { Call } from './call.js';
+import type { Call } from '../retry/call.js';
 
 /** A client, Sentinel client or Cluster client made by this package, whatever its generics. */
 export interface AnyResilientClient extends EventEmitter {

@@ -1,5 +1,5 @@
+import type { Args } from '../node-redis/members.js';
 import { commandName } from './call.js';
-import type { Args } from './node-redis.js';
 
 /** Judges a command by the words after its name. */
 type Rule = (words: string[]) => boolean;

@@ -1,8 +1,8 @@
 import type { AnyRedisClientOptions } from 'redis';
-import { Call, type Traits } from './call.js';
-import type { CreateClient } from './connection.js';
-import { asPartialFailure, mayHaveRun } from './errors.js';
-import { Link, type LinkSettings } from './link.js';
+import type { CreateClient } from '../connection/node-socket.js';
+import { Link, type LinkSettings } from '../connection/reconnecting-node.js';
+import { Call, type Traits } from '../retry/call.js';
+import { asPartialFailure, mayHaveRun } from '../retry/errors.js';
 import {
   type Args,
   type Batch,
@@ -16,7 +16,7 @@ import {
   type Parser,
   type ScriptDefinition,
   SUBSCRIPTION_METHODS,
-} from './node-redis.js';
+} from './members.js';
 
 type Transform = (reply: unknown, preserve: unknown, typeMapping: unknown) => unknown;
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ClientClosedError } from 'redis';
-import { ConnectError, isAuthFailure, NotRunError, QueueFullError, rootCause } from './errors.js';
-import { ignore } from './node-redis.js';
-import { backoffMs, MAX_WAITING_CALLS, type Policy } from './policy.js';
+import { ignore } from '../node-redis/members.js';
+import { ConnectError, isAuthFailure, NotRunError, QueueFullError, rootCause } from '../retry/errors.js';
+import { backoffMs, MAX_WAITING_CALLS, type Policy } from '../retry/policy.js';
 
 interface Startable {
   /** Names the server in errors, without credentials. */

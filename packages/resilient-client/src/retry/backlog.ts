@@ -1,6 +1,6 @@
 import { AbortError, TimeoutError } from 'redis';
+import { ignore } from '../node-redis/members.js';
 import type { Call } from './call.js';
-import { ignore } from './node-redis.js';
 
 /** The calls that wait for their next attempt. While they wait, their `abortSignal` and `timeout` still apply. */
 export class Backlog {

@@ -9,7 +9,7 @@ import {
   type RespVersions,
   type TypeMapping,
 } from 'redis';
-import { BACKEND, type Backend } from './backend.js';
+import { Startup } from '../connection/startup.js';
 import {
   type Empty,
   type Method,
@@ -20,10 +20,10 @@ import {
   type SentinelLease,
   SUBSCRIPTION_METHODS,
   withoutDefaultTimeout,
-} from './node-redis.js';
-import { type ResilienceOptions, resolvePolicy } from './policy.js';
-import { SentinelNodes } from './sentinel-nodes.js';
-import { Startup } from './startup.js';
+} from '../node-redis/members.js';
+import { type ResilienceOptions, resolvePolicy } from '../retry/policy.js';
+import { SentinelNodes } from '../topology/sentinel-nodes.js';
+import { BACKEND, type Backend } from './backend.js';
 
 type Options = RedisSentinelOptions & ResilienceOptions;
 type Work = (client: NodeClient) => Promise<unknown>;

@@ -1,4 +1,4 @@
-import type { Call } from './call.js';
+import type { Call } from '../retry/call.js';
 
 const TICKS_PER_TIMEOUT = 10;
 const SUSPECT_AFTER_TICKS = 2;

@@ -1,9 +1,9 @@
 import { RESP_TYPES } from 'redis';
+import { Call } from '../retry/call.js';
+import { markNotRun } from '../retry/errors.js';
+import { wholeNumber } from '../retry/policy.js';
+import type { RepeatableScript } from '../retry/script.js';
 import { type AnyResilientClient, type Backend, findBackend } from './backend.js';
-import { Call } from './call.js';
-import { markNotRun } from './errors.js';
-import { wholeNumber } from './policy.js';
-import type { RepeatableScript } from './script.js';
 
 export interface ScriptCall {
   keys: readonly string[];

@@ -1,8 +1,8 @@
 import { type AnyRedisClientOptions, RedisClient, RedisCluster, RedisSentinel } from 'redis';
+import type { View } from '../node-redis/members.js';
 import { type AnyResilientClient, type ClientRecipe, findBackend } from './backend.js';
 import { createResilientClient } from './client.js';
 import { createResilientCluster } from './cluster.js';
-import type { View } from './node-redis.js';
 import { createResilientSentinel } from './sentinel.js';
 
 const PLAIN_CLASSES = [

@@ -1,7 +1,7 @@
 import { AbortError, ErrorReply, TimeoutError, WatchError } from 'redis';
+import type { Connection } from '../connection/node-socket.js';
 import { Backlog } from './backlog.js';
 import type { Call } from './call.js';
-import type { Connection } from './connection.js';
 import { isAuthFailure } from './errors.js';
 import { overtaken } from './overtaking.js';
 import { backoffMs, type Policy } from './policy.js';

@@ -12,10 +12,8 @@ import {
   type RespVersions,
   type TypeMapping,
 } from 'redis';
-import { BACKEND, type Backend } from './backend.js';
-import { ClusterNodes } from './cluster-nodes.js';
-import type { CreateClient } from './connection.js';
-import { asPartialFailure, NotRunError } from './errors.js';
+import type { CreateClient } from '../connection/node-socket.js';
+import { Startup } from '../connection/startup.js';
 import {
   type ClusterClient,
   type Empty,
@@ -25,9 +23,11 @@ import {
   type Parser,
   SUBSCRIPTION_METHODS,
   withoutDefaultTimeout,
-} from './node-redis.js';
-import { type ResilienceOptions, resolvePolicy } from './policy.js';
-import { Startup } from './startup.js';
+} from '../node-redis/members.js';
+import { asPartialFailure, NotRunError } from '../retry/errors.js';
+import { type ResilienceOptions, resolvePolicy } from '../retry/policy.js';
+import { ClusterNodes } from '../topology/cluster-nodes.js';
+import { BACKEND, type Backend } from './backend.js';
 import { checkUrl } from './url.js';
 
 type Options = RedisClusterOptions & ResilienceOptions;

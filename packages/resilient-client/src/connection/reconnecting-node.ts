@@ -1,15 +1,15 @@
 import { type AnyRedisClientOptions, ClientClosedError, ClientOfflineError } from 'redis';
-import type { Call } from './call.js';
-import { Connection, type CreateClient } from './connection.js';
-import { QueueFullError } from './errors.js';
-import { ignore, rememberDatabase } from './node-redis.js';
-import { MAX_WAITING_CALLS, type Policy } from './policy.js';
-import { ReconnectPace } from './reconnect.js';
-import { Retries } from './retry.js';
-import { Session } from './session.js';
+import { ignore, rememberDatabase } from '../node-redis/members.js';
+import type { Call } from '../retry/call.js';
+import { QueueFullError } from '../retry/errors.js';
+import { MAX_WAITING_CALLS, type Policy } from '../retry/policy.js';
+import { Retries } from '../retry/retries.js';
+import { Wire } from './in-flight-calls.js';
+import { Connection, type CreateClient } from './node-socket.js';
+import { ReconnectPace } from './reconnect-delay.js';
 import type { Startup } from './startup.js';
+import { Session } from './transaction-state.js';
 import { allowanceMs } from './watchdog.js';
-import { Wire } from './wire.js';
 
 /** What a link needs of the Sentinel group or cluster that it is part of. */
 export interface Topology {
