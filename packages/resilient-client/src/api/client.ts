@@ -9,7 +9,7 @@ import type {
   TypeMapping,
 } from 'redis';
 import { createClientPool } from 'redis';
-import type { Link } from '../connection/reconnecting-node.js';
+import type { ReconnectingNode } from '../connection/reconnecting-node.js';
 import { Startup } from '../connection/startup.js';
 import { createPlainClient, type Empty, override } from '../node-redis/members.js';
 import { createNode } from '../node-redis/route-client.js';
@@ -35,20 +35,20 @@ function build(options: AnyRedisClientOptions & ResilienceOptions): object {
   const policy = resolvePolicy(options);
   const startup = new Startup(policy, {
     target: () => describe(client.options),
-    attempt: () => link.connect(),
-    stop: () => link.destroy(),
+    attempt: () => node.connect(),
+    stop: () => node.destroy(),
   });
-  const link: Link = createNode(createPlainClient, options, { policy, startup });
-  const { client } = link.connection;
+  const node: ReconnectingNode = createNode(createPlainClient, options, { policy, startup });
+  const { client } = node.socket;
   const backend: Backend = {
-    recipe: () => ({ kind: 'client', options: withDatabase(options, link.session.database) }),
-    submit: (call) => link.submit(call),
+    recipe: () => ({ kind: 'client', options: withDatabase(options, node.transactions.database) }),
+    submit: (call) => node.submit(call),
     primaryOptions: () => [{ ...options }],
   };
   override(client, {
     [BACKEND]: backend,
     async connect(): Promise<unknown> {
-      if (link.state === 'closing') await link.close();
+      if (node.state === 'closing') await node.close();
       await startup.connect();
       return this;
     },

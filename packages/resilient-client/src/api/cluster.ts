@@ -162,7 +162,7 @@ function backendOf(cluster: ClusterClient, options: Options, startup: Startup, n
       const parser = { firstKey: key, redisArgs: call.args };
       return cluster._execute(parser, false, call.options, (client: object, routed: object) => {
         call.options = routed;
-        return nodes.linkOf(client).submit(call);
+        return nodes.nodeOf(client).submit(call);
       });
     },
   };

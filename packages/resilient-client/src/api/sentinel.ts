@@ -68,7 +68,7 @@ function build(options: Options): SentinelClient {
     },
     getMasterNode: () => nodes.primary,
     getSentinelNode: () => nodes.watch.current,
-    getReplicaNodes: () => new Map([...nodes.replicas.values()].map(({ address, links }) => [address, links.length])),
+    getReplicaNodes: () => new Map([...nodes.replicas.values()].map(({ address, nodes }) => [address, nodes.length])),
   });
   return sentinel;
 }
@@ -76,7 +76,7 @@ function build(options: Options): SentinelClient {
 function routeCommands(sentinel: SentinelClient, startup: Startup, nodes: SentinelNodes): void {
   override(sentinel, {
     _execute: (isReadonly: boolean, work: Work) =>
-      startup.whenOpen('Sentinel', () => work((isReadonly ? nodes.reader : nodes.main).connection.client)),
+      startup.whenOpen('Sentinel', () => work((isReadonly ? nodes.reader : nodes.main).socket.client)),
     async acquire(): Promise<SentinelLease> {
       // node-redis' own lease only counts towards masterPoolSize.
       const lease = await (RedisSentinel.prototype as unknown as SentinelClient).acquire.call(this);
@@ -99,14 +99,14 @@ function routeCommands(sentinel: SentinelClient, startup: Startup, nodes: Sentin
   for (const method of SUBSCRIPTION_METHODS) {
     overrideCommand(sentinel, method, (...args: unknown[]) =>
       startup.whenOpen(method.toUpperCase(), () =>
-        (nodes.subscriber.connection.client as unknown as Record<typeof method, Method>)[method](...args),
+        (nodes.subscriber.socket.client as unknown as Record<typeof method, Method>)[method](...args),
       ),
     );
   }
 }
 
 function routeLease(lease: SentinelLease, startup: Startup, nodes: SentinelNodes): SentinelLease {
-  const line = nodes.lease();
+  const follower = nodes.lease();
   const release = lease.release.bind(lease);
   let released = false;
   override(lease._self, {
@@ -114,16 +114,16 @@ function routeLease(lease: SentinelLease, startup: Startup, nodes: SentinelNodes
       return startup.state === 'open';
     },
     get isReady(): boolean {
-      return line.link.isReady;
+      return follower.node.isReady;
     },
     async _execute(_isReadonly: boolean, work: Work): Promise<unknown> {
       if (released) throw new Error('Attempted execution on released RedisSentinelClient lease');
-      return work(line.link.connection.client);
+      return work(follower.node.socket.client);
     },
     release(): void {
       release();
       released = true;
-      nodes.release(line);
+      nodes.release(follower);
     },
   });
   return lease;

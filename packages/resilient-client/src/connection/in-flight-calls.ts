@@ -1,8 +1,8 @@
 import type { Call, ReplicaWait } from '../retry/call.js';
 import { ReplicationError } from '../retry/errors.js';
-import type { Connection } from './node-socket.js';
+import type { NodeSocket } from './node-socket.js';
 
-interface WireOwner {
+interface InFlightOwner {
   /** Whether a reply can go straight to its caller. */
   isFlowing(): boolean;
   onLateReply(call: Call, reply: unknown): void;
@@ -10,15 +10,15 @@ interface WireOwner {
 }
 
 /** The attempts that are under way on a connection, linked in the order in which their replies are due. */
-export class Wire {
+export class InFlightCalls {
   oldest: Call | undefined;
   #newest: Call | undefined;
   readonly #waits = new Map<string, Promise<unknown>>();
-  readonly #connection: Connection;
-  readonly #owner: WireOwner;
+  readonly #socket: NodeSocket;
+  readonly #owner: InFlightOwner;
 
-  constructor(connection: Connection, owner: WireOwner) {
-    this.#connection = connection;
+  constructor(socket: NodeSocket, owner: InFlightOwner) {
+    this.#socket = socket;
     this.#owner = owner;
   }
 
@@ -29,7 +29,7 @@ export class Wire {
   /** Makes an attempt. The promise settles as the call does, however many more attempts that takes. */
   send(call: Call): Promise<unknown> {
     this.#append(call);
-    return this.#connection.send(call).then(
+    return this.#socket.send(call).then(
       (reply) => (call.traits.replicas ? this.#confirm(call, call.traits.replicas, reply) : this.#succeed(call, reply)),
       (error) => this.#fail(call, error),
     );
@@ -53,7 +53,7 @@ export class Wire {
   /** One WAIT serves all the scripts whose replies came together, so that their timeouts do not add up. */
   #wait({ count, timeoutMs }: ReplicaWait): Promise<unknown> {
     const key = `${count} ${timeoutMs}`;
-    const wait = this.#waits.get(key) ?? this.#connection.command(['WAIT', String(count), String(timeoutMs)]);
+    const wait = this.#waits.get(key) ?? this.#socket.command(['WAIT', String(count), String(timeoutMs)]);
     if (this.#waits.size === 0) queueMicrotask(() => this.#waits.clear());
     this.#waits.set(key, wait);
     return wait;
@@ -61,7 +61,7 @@ export class Wire {
 
   #succeed(call: Call, reply: unknown): unknown {
     this.#remove(call);
-    this.#connection.watchdog.heard = true;
+    this.#socket.watchdog.heard = true;
     if (this.#owner.isFlowing()) return call.resolve(reply);
     const { promise } = call;
     this.#owner.onLateReply(call, reply);

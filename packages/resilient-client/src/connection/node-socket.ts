@@ -17,7 +17,7 @@ import { Watchdog } from './watchdog.js';
 
 export type CreateClient = (options: AnyRedisClientOptions) => unknown;
 
-interface ConnectionOwner {
+interface SocketOwner {
   /** How long the oldest unanswered call may rightly take. */
   allowanceMs(): number;
   /** A connection that had opened is gone. */
@@ -27,11 +27,11 @@ interface ConnectionOwner {
 }
 
 const AS_TEXT = { typeMapping: {}, abortSignal: undefined, timeout: undefined };
-/** The link emits these itself, when they are true of it. */
+/** The node emits these itself, when they are true of it. */
 const REPLACED_EVENTS = new Set(['ready', 'terminated', 'end']);
 
 /** One node-redis client with its own reconnecting turned off: it opens a socket when told, and sends on it. */
-export class Connection {
+export class NodeSocket {
   readonly client: NodeClient;
   readonly watchdog: Watchdog;
   state: 'down' | 'opening' | 'up' = 'down';
@@ -40,26 +40,26 @@ export class Connection {
   /** Under MONITOR, replies no longer reach their commands. */
   monitoring = false;
 
-  readonly #owner: ConnectionOwner;
+  readonly #owner: SocketOwner;
   readonly #queue: CommandQueue;
   readonly #caches: boolean;
   readonly #signal = new AbortController().signal;
   readonly #unwritten = new ClientClosedError();
   readonly #socketErrors = new WeakSet<Error>();
   readonly #scriptsSent = new Set<unknown>();
-  #socket = Symbol();
+  #socketId = Symbol();
   #attempt: Promise<unknown> = Promise.resolve();
   /** The CLIENT KILL filter for the current socket, and for an earlier one that left calls unanswered. */
   #identity: Args | undefined;
   #abandoned: Args | undefined;
 
-  constructor(create: CreateClient, options: AnyRedisClientOptions, timeoutMs: number, owner: ConnectionOwner) {
+  constructor(create: CreateClient, options: AnyRedisClientOptions, timeoutMs: number, owner: SocketOwner) {
     this.#owner = owner;
     // The watchdog bounds connecting. node-redis' own timer stays on the socket, and every read and write resets it.
     const { connectTimeout, reconnectStrategy } = options.socket ?? {};
     const own = { connectTimeout: connectTimeout ?? 0, reconnectStrategy: false as const, signal: this.#signal };
     const socket = { ...options.socket, ...own };
-    // Maintenance hand-offs swap sockets behind the link's back; it rides out the same events as reconnects.
+    // Maintenance hand-offs swap sockets behind the node's back; it rides out the same events as reconnects.
     const view = create({ ...withoutDefaultTimeout(options), socket, maintNotifications: 'disabled' }) as NodeClient;
     this.client = view._self;
     this.#queue = this.client._getQueue();
@@ -78,9 +78,9 @@ export class Connection {
   /** Makes one attempt to connect. It ends, at the latest, when the watchdog cuts it. */
   async open(): Promise<void> {
     const socket = Symbol();
-    this.#socket = socket;
+    this.#socketId = socket;
     this.state = 'opening';
-    const isCurrent = (): boolean => this.#socket === socket && this.state === 'opening';
+    const isCurrent = (): boolean => this.#socketId === socket && this.state === 'opening';
     // node-redis must be done with the previous socket, or its failure would be put down to this one.
     this.#attempt = this.#attempt.then(ignore, ignore).then(() => (isCurrent() ? this.#handshake() : undefined));
     try {
@@ -105,7 +105,7 @@ export class Connection {
 
   send(call: Call): Promise<unknown> {
     const { transaction, run, source } = call.traits;
-    if (transaction && !bindTransaction(call, transaction, this.#socket)) {
+    if (transaction && !bindTransaction(call, transaction, this.#socketId)) {
       this.command(['UNWATCH']).catch(ignore);
       return Promise.reject(lostTransaction(transaction));
     }

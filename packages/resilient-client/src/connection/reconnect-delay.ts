@@ -7,7 +7,7 @@ const FIRST_DELAY_MS = 50;
 const MAX_DELAY_MS = 500;
 
 /** Paces the attempts to reconnect that are made while no call waits. */
-export class ReconnectPace {
+export class ReconnectDelay {
   delayMs = 0;
   readonly #strategy: Strategy;
   readonly #onStrategyError: (error: unknown) => void;

@@ -4,39 +4,39 @@ import type { Call } from '../retry/call.js';
 import { QueueFullError } from '../retry/errors.js';
 import { MAX_WAITING_CALLS, type Policy } from '../retry/policy.js';
 import { Retries } from '../retry/retries.js';
-import { Wire } from './in-flight-calls.js';
-import { Connection, type CreateClient } from './node-socket.js';
-import { ReconnectPace } from './reconnect-delay.js';
+import { InFlightCalls } from './in-flight-calls.js';
+import { type CreateClient, NodeSocket } from './node-socket.js';
+import { ReconnectDelay } from './reconnect-delay.js';
 import type { Startup } from './startup.js';
-import { Session } from './transaction-state.js';
+import { TransactionState } from './transaction-state.js';
 import { allowanceMs } from './watchdog.js';
 
-/** What a link needs of the Sentinel group or cluster that it is part of. */
+/** What a node needs of the Sentinel group or cluster that it is part of. */
 export interface Topology {
-  /** Looks again at who serves what, and calls `reroute` on its links. Never rejects. */
-  refresh(from: Link, reason: 'moved' | 'trouble'): Promise<void>;
-  /** The link that should now carry this call, if one is known. */
-  route(call: Call, from: Link): Link | undefined;
+  /** Looks again at who serves what, and calls `reroute` on its nodes. Never rejects. */
+  refresh(from: ReconnectingNode, reason: 'moved' | 'trouble'): Promise<void>;
+  /** The node that should now carry this call, if one is known. */
+  route(call: Call, from: ReconnectingNode): ReconnectingNode | undefined;
 }
 
-export interface LinkSettings {
+export interface NodeSettings {
   policy: Policy;
   topology?: Topology;
-  /** For a link that the user connects directly. */
+  /** For a node that the user connects directly. */
   startup?: Startup;
-  /** Carried over from the link that this one replaces. */
-  session?: Session;
+  /** Carried over from the node that this one replaces. */
+  transactions?: TransactionState;
 }
 
 let submitted = 0;
 
 /**
  * The line to one server, across any number of sockets. While all is well, calls go straight out. After a setback
- * new calls wait, those on the wire are answered or fail, and then all that are left go out again in order.
+ * new calls wait, those in flight are answered or fail, and then all that are left go out again in order.
  */
-export class Link {
-  readonly connection: Connection;
-  readonly session: Session;
+export class ReconnectingNode {
+  readonly socket: NodeSocket;
+  readonly transactions: TransactionState;
   state: 'closed' | 'open' | 'closing' = 'closed';
 
   readonly #options: AnyRedisClientOptions;
@@ -44,8 +44,8 @@ export class Link {
   readonly #topology: Topology | undefined;
   readonly #startup: Startup | undefined;
   readonly #retries: Retries;
-  readonly #wire: Wire;
-  readonly #pace: ReconnectPace;
+  readonly #inFlight: InFlightCalls;
+  readonly #reconnectDelay: ReconnectDelay;
   #flowing = false;
   /** The refusal that showed this server to be a replica now. */
   #demotion: Error | undefined;
@@ -58,36 +58,38 @@ export class Link {
   #waiters: ((failure?: Error) => void)[] = [];
   #closing: { done: Promise<void>; finish: () => void } | undefined;
 
-  constructor(create: CreateClient, options: AnyRedisClientOptions, settings: LinkSettings) {
+  constructor(create: CreateClient, options: AnyRedisClientOptions, settings: NodeSettings) {
     this.#options = options;
     this.#policy = settings.policy;
     this.#topology = settings.topology;
     this.#startup = settings.startup;
-    this.connection = new Connection(create, options, settings.policy.replyTimeoutMs, {
+    this.socket = new NodeSocket(create, options, settings.policy.replyTimeoutMs, {
       allowanceMs: () => this.#allowanceMs(),
       onLost: (cause) => this.#onDown(cause),
       onSuspect: () => void this.#topology?.refresh(this, 'trouble'),
     });
-    this.#wire = new Wire(this.connection, {
+    this.#inFlight = new InFlightCalls(this.socket, {
       isFlowing: () => this.#flowing,
       onLateReply: (call, reply) => this.#onLateReply(call, reply),
       onError: (call, error) => this.#onError(call, error),
     });
-    this.#pace = new ReconnectPace(options.socket?.reconnectStrategy, (error) => this.connection.emit('error', error));
-    this.#retries = new Retries(settings.policy, this.connection, () => this.#advance());
-    this.session = settings.session ?? new Session();
-    this.session.onSelect = (database) => rememberDatabase(this.connection.client, database);
+    this.#reconnectDelay = new ReconnectDelay(options.socket?.reconnectStrategy, (error) =>
+      this.socket.emit('error', error),
+    );
+    this.#retries = new Retries(settings.policy, this.socket, () => this.#advance());
+    this.transactions = settings.transactions ?? new TransactionState();
+    this.transactions.onSelect = (database) => rememberDatabase(this.socket.client, database);
   }
 
   get isReady(): boolean {
-    return this.connection.state === 'up';
+    return this.socket.state === 'up';
   }
 
   /** Connects now, and from then on whenever the connection is lost. */
   start(): void {
     if (this.state !== 'closed') return;
     this.state = 'open';
-    this.#pace.reset();
+    this.#reconnectDelay.reset();
     void this.#connect();
   }
 
@@ -104,17 +106,17 @@ export class Link {
   submit(call: Call): Promise<unknown> {
     if (this.#startup?.state === 'connecting') return this.#startup.whenOpen(call.name, () => this.submit(call));
     call.sequence = ++submitted;
-    this.session.track(call);
-    if (this.#flowing) return this.#wire.send(call);
+    this.transactions.track(call);
+    if (this.#flowing) return this.#inFlight.send(call);
     const { promise } = call;
-    const link = (this.state !== 'open' && this.#topology?.route(call, this)) || this;
-    const obstacle = link.#obstacle();
+    const node = (this.state !== 'open' && this.#topology?.route(call, this)) || this;
+    const obstacle = node.#obstacle();
     if (obstacle) call.abandon(obstacle);
-    else link.#hold(call);
+    else node.#hold(call);
     return promise;
   }
 
-  /** Hands each waiting call that belongs elsewhere to its link. */
+  /** Hands each waiting call that belongs elsewhere to its node. */
   reroute(): void {
     if (!this.#topology) return;
     const { backlog } = this.#retries;
@@ -127,7 +129,7 @@ export class Link {
   }
 
   pendingCalls(): Call[] {
-    return [...this.#wire, ...this.#retries.backlog.list()];
+    return [...this.#inFlight, ...this.#retries.backlog.list()];
   }
 
   /** Sends nothing until then, so that earlier calls can still be handed over. */
@@ -161,11 +163,11 @@ export class Link {
     this.#flowing = false;
     clearTimeout(this.#step?.timer);
     this.#step = undefined;
-    this.connection.destroy(cause);
+    this.socket.destroy(cause);
     this.#evacuate(cause);
     this.#tellWaiters(cause);
     this.#startup?.close(cause);
-    this.connection.emit('end');
+    this.socket.emit('end');
     this.#closing?.finish();
   }
 
@@ -193,7 +195,7 @@ export class Link {
   }
 
   #onError(call: Call, error: Error): void {
-    const remedy = this.#retries.afterFailure(call, error, this.#wire);
+    const remedy = this.#retries.afterFailure(call, error, this.#inFlight);
     if (remedy === 'reconnect') this.#demotion = error;
     if (remedy === 'moved') this.#needsRefresh = true;
     if (this.#demotion || this.#retries.backlog.size > 0) this.#flowing = false;
@@ -201,12 +203,12 @@ export class Link {
     this.#advance();
   }
 
-  /** A refused call waits for the wire to empty, which a call that blocks without a timeout may never let it do. */
+  /** A refused call waits for the calls in flight to end, which a call that blocks without a timeout may never let it do. */
   #limitWait(): void {
-    if (this.#waitLimit || this.#flowing || !this.#wire.oldest) return;
+    if (this.#waitLimit || this.#flowing || !this.#inFlight.oldest) return;
     this.#waitLimit = setTimeout(() => {
       this.#waitLimit = undefined;
-      if (this.#allowanceMs() === Number.POSITIVE_INFINITY) this.#retries.giveUpBefore(this.#wire.oldest as Call);
+      if (this.#allowanceMs() === Number.POSITIVE_INFINITY) this.#retries.giveUpBefore(this.#inFlight.oldest as Call);
       else this.#limitWait();
     }, this.#policy.replyTimeoutMs).unref();
   }
@@ -215,11 +217,11 @@ export class Link {
     this.#flowing = false;
     this.#demotion = undefined;
     if (this.state === 'closed') return;
-    this.connection.emit('error', cause);
+    this.socket.emit('error', cause);
     void this.#topology?.refresh(this, 'trouble');
-    const reason = this.#pace.afterFailure(cause);
+    const reason = this.#reconnectDelay.afterFailure(cause);
     if (reason) {
-      this.connection.emit('terminated', reason);
+      this.socket.emit('terminated', reason);
       this.destroy(reason);
     }
     this.#advance();
@@ -234,21 +236,24 @@ export class Link {
     this.#advance();
   }
 
-  /** Takes the next step towards sending again, once nothing is on the wire. */
+  /** Takes the next step towards sending again, once nothing is in flight. */
   #advance(): void {
-    if (this.#flowing || this.#wire.oldest) return;
+    if (this.#flowing || this.#inFlight.oldest) return;
     const waiting = this.#retries.backlog.size > 0;
-    if (this.state === 'closed') this.#evacuate(this.connection.cause);
+    if (this.state === 'closed') this.#evacuate(this.socket.cause);
     else if (this.state === 'closing' && !waiting) this.destroy();
     else if (this.#step || this.#holds > 0) return;
-    else if (this.#demotion) this.connection.cut(this.#demotion);
+    else if (this.#demotion) this.socket.cut(this.#demotion);
     else if (this.isReady && !waiting) this.#resume();
     else if (waiting || this.#waiters.length > 0) this.#schedule(false);
     else if (this.#startup?.state !== 'connecting') this.#schedule(true);
   }
 
   #schedule(idle: boolean): void {
-    const timer = setTimeout(() => void this.#round(), idle ? this.#pace.delayMs : this.#retries.scheduleRound());
+    const timer = setTimeout(
+      () => void this.#round(),
+      idle ? this.#reconnectDelay.delayMs : this.#retries.scheduleRound(),
+    );
     this.#step = { timer, idle };
     this.setReferenced(this.#referenced);
   }
@@ -263,14 +268,14 @@ export class Link {
     }
     this.reroute();
     if (this.isReady) return this.#resume();
-    this.connection.emit('reconnecting');
+    this.socket.emit('reconnecting');
     return this.#connect();
   }
 
   async #connect(): Promise<void> {
     const step = {};
     this.#step = step;
-    const failure = await this.connection.open().catch((error: Error) => error);
+    const failure = await this.socket.open().catch((error: Error) => error);
     if (this.#step !== step) return;
     this.#tellWaiters(failure ?? undefined);
     if (failure) {
@@ -279,8 +284,8 @@ export class Link {
       this.#onDown(failure);
       return;
     }
-    this.#pace.reset();
-    this.connection.emit('ready');
+    this.#reconnectDelay.reset();
+    this.socket.emit('ready');
     this.#resume();
   }
 
@@ -289,7 +294,7 @@ export class Link {
     if (this.#holds > 0) return;
     // New calls wait for the verdict on refused ones, or they could get through first as the server recovers.
     this.#flowing = this.state === 'open' && !this.#retries.hasRefusals;
-    for (const call of this.#retries.takeRound()) this.#wire.send(call).catch(ignore);
+    for (const call of this.#retries.takeRound()) this.#inFlight.send(call).catch(ignore);
     this.#advance();
   }
 
@@ -303,7 +308,7 @@ export class Link {
   }
 
   #allowanceMs(): number {
-    const { oldest } = this.#wire;
+    const { oldest } = this.#inFlight;
     // On a demoted server, a blocked read must not hold up the move to the new primary for ever.
     return oldest && !this.#demotion ? allowanceMs(oldest) : 0;
   }

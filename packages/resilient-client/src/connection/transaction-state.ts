@@ -1,20 +1,12 @@
 import { ErrorReply, WatchError } from 'redis';
 import { type Batch, ignore } from '../node-redis/members.js';
-import { type Call, commandName } from '../retry/call.js';
+import { type Call, commandName, type Transaction } from '../retry/call.js';
 import { markNotRun, mayHaveRun } from '../retry/errors.js';
-
-/** A WATCH or a raw MULTI, which the server forgets with the connection. */
-export interface Transaction {
-  readonly opener: Call;
-  /** Whether a raw MULTI is open, so that every command belongs to the transaction. */
-  queueing: boolean;
-  connection?: symbol;
-}
 
 const STATEFUL = new Set(['WATCH', 'UNWATCH', 'MULTI', 'EXEC', 'DISCARD', 'RESET', 'SELECT']);
 
 /** Follows the connection state that calls set up, in the order in which they were made. */
-export class Session {
+export class TransactionState {
   /** The last database chosen with SELECT. */
   database: number | undefined;
   onSelect: (database: number) => void = ignore;
@@ -83,9 +75,9 @@ export class Session {
 }
 
 /** Whether the call may go out on this connection. The opener of a transaction binds the rest to it. */
-export function bindTransaction(call: Call, transaction: Transaction, connection: symbol): boolean {
-  if (transaction.opener === call) transaction.connection = connection;
-  return transaction.connection === connection;
+export function bindTransaction(call: Call, transaction: Transaction, socketId: symbol): boolean {
+  if (transaction.opener === call) transaction.socketId = socketId;
+  return transaction.socketId === socketId;
 }
 
 export function lostTransaction({ opener }: Transaction): Error {

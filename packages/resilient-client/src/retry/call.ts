@@ -1,10 +1,17 @@
-import type { Transaction } from '../connection/transaction-state.js';
 import { type Args, type Batch, type CommandOptions, ignore, type NodeClient } from '../node-redis/members.js';
 import { markNotRun, NotRunError, OutcomeUnknownError } from './errors.js';
 
 export interface ReplicaWait {
   count: number;
   timeoutMs: number;
+}
+
+/** A WATCH or a raw MULTI, which the server forgets with the connection. */
+export interface Transaction {
+  readonly opener: Call;
+  /** Whether a raw MULTI is open, so that every command belongs to the transaction. */
+  queueing: boolean;
+  socketId?: symbol;
 }
 
 /** What sets a call apart from a plain command. */
@@ -55,9 +62,9 @@ const upperCaseNames = new Map<string, string>();
  * its history and even its promise are made only once something other than a prompt reply happens.
  */
 export class Call {
-  /** Numbered when it first reaches a link. Retries go out in this order. */
+  /** Numbered when it first reaches a node. Retries go out in this order. */
   sequence = 0;
-  /** Its neighbours on the wire. */
+  /** Its neighbours in flight. */
   previous: Call | undefined;
   next: Call | undefined;
   #history: History | undefined;

@@ -1,5 +1,5 @@
 import { AbortError, ErrorReply, TimeoutError, WatchError } from 'redis';
-import type { Connection } from '../connection/node-socket.js';
+import type { NodeSocket } from '../connection/node-socket.js';
 import { Backlog } from './backlog.js';
 import type { Call } from './call.js';
 import { isAuthFailure } from './errors.js';
@@ -27,15 +27,15 @@ export interface GiveUpEvent {
 export class Retries {
   readonly backlog: Backlog;
   readonly #policy: Policy;
-  readonly #connection: Connection;
+  readonly #socket: NodeSocket;
   /** By cluster slot: calls that were refused while later ones were already on their way. */
   readonly #refused = new Map<number | undefined, Map<Call, Error>>();
   /** Of the calls that the last socket left unanswered. */
   #overtaken: Set<Call> | undefined;
 
-  constructor(policy: Policy, connection: Connection, onCancel: () => void) {
+  constructor(policy: Policy, socket: NodeSocket, onCancel: () => void) {
     this.#policy = policy;
-    this.#connection = connection;
+    this.#socket = socket;
     this.backlog = new Backlog(onCancel);
   }
 
@@ -43,16 +43,16 @@ export class Retries {
     return this.#refused.size > 0;
   }
 
-  /** Returns what the server's refusal calls for, if it was one. `later` are the calls still on the wire. */
+  /** Returns what the server's refusal calls for, if it was one. `later` are the calls still in flight. */
   afterFailure(call: Call, error: Error, later: Iterable<Call>): Remedy | undefined {
     call.history.askAt = undefined;
     if (error instanceof ErrorReply) return this.#afterServerError(call, error);
-    const fate = this.#connection.fateOf(error);
+    const fate = this.#socket.fateOf(error);
     if (fate === undefined) {
       call.passOn(error, error instanceof AbortError || error instanceof TimeoutError || error instanceof WatchError);
       return undefined;
     }
-    this.#retry(call, this.#connection.cause, fate === 'unwritten' || this.#mayRepeatUnanswered(call, later));
+    this.#retry(call, this.#socket.cause, fate === 'unwritten' || this.#mayRepeatUnanswered(call, later));
     return undefined;
   }
 
@@ -111,7 +111,7 @@ export class Retries {
     const delayMs = highest && backoffMs(this.#policy.retryDelayMs, highest);
     for (const { name, history } of calls) {
       if (history.setback)
-        this.#connection.emit('retry', { command: name, ...history.setback, delayMs } satisfies RetryEvent);
+        this.#socket.emit('retry', { command: name, ...history.setback, delayMs } satisfies RetryEvent);
       history.setback = undefined;
     }
     return delayMs;
@@ -173,7 +173,7 @@ export class Retries {
 
   #resendSource(call: Call): void {
     call.history.scriptMisses++;
-    this.#connection.forgetScripts();
+    this.#socket.forgetScripts();
     this.backlog.add(call);
   }
 
@@ -186,7 +186,7 @@ export class Retries {
   #giveUp(call: Call, cause: Error): void {
     const attempts = call.history.failures + call.history.rounds;
     const event: GiveUpEvent = { command: call.name, attempts, error: cause };
-    this.#connection.emit('give-up', event);
+    this.#socket.emit('give-up', event);
     call.abandon(cause);
   }
 

@@ -1,32 +1,32 @@
 import type { AnyRedisClientOptions, RedisSentinelOptions } from 'redis';
-import type { Link, Topology } from '../connection/reconnecting-node.js';
-import type { Session } from '../connection/transaction-state.js';
+import type { ReconnectingNode, Topology } from '../connection/reconnecting-node.js';
+import type { TransactionState } from '../connection/transaction-state.js';
 import { ignore, type SentinelClient } from '../node-redis/members.js';
 import { forwardRetryEvents } from '../node-redis/route-client.js';
 import type { Policy } from '../retry/policy.js';
-import { type Address, keyOf, linkTo, SentinelWatch, type Sighting } from './sentinel-watch.js';
+import { type Address, keyOf, nodeAt, SentinelWatch, type Sighting } from './sentinel-watch.js';
 
-/** A connection to whichever server is the primary. Its link is replaced at each failover. */
-interface PrimaryLine {
-  link: Link;
+/** A connection to whichever server is the primary. Its node is replaced at each failover. */
+interface PrimaryFollower {
+  node: ReconnectingNode;
 }
 
 const SUBSCRIPTION_TYPES = ['CHANNELS', 'PATTERNS', 'SHARDED'];
 
-/** The links of one Sentinel client, kept on the servers that the Sentinels name. */
+/** The nodes of one Sentinel client, kept on the servers that the Sentinels name. */
 export class SentinelNodes {
   readonly watch: SentinelWatch;
   primary: Address | undefined;
-  readonly replicas = new Map<string, { address: Address; links: Link[] }>();
+  readonly replicas = new Map<string, { address: Address; nodes: ReconnectingNode[] }>();
 
   readonly #sentinel: SentinelClient;
   readonly #options: RedisSentinelOptions;
   readonly #policy: Policy;
-  readonly #lines = new Set<PrimaryLine>();
-  readonly #links = new Set<Link>();
-  #main: PrimaryLine | undefined;
-  #subscriber: PrimaryLine | undefined;
-  #idle: PrimaryLine[] = [];
+  readonly #followers = new Set<PrimaryFollower>();
+  readonly #nodes = new Set<ReconnectingNode>();
+  #main: PrimaryFollower | undefined;
+  #subscriber: PrimaryFollower | undefined;
+  #idle: PrimaryFollower[] = [];
   #reads = 0;
 
   constructor(sentinel: SentinelClient, options: RedisSentinelOptions, policy: Policy) {
@@ -38,24 +38,24 @@ export class SentinelNodes {
   }
 
   get isReady(): boolean {
-    return this.#main?.link.isReady ?? false;
+    return this.#main?.node.isReady ?? false;
   }
 
-  /** The link to the primary that all calls share, so that they keep their order. */
-  get main(): Link {
-    this.#main ??= this.#openLine();
-    return this.#main.link;
+  /** The node to the primary that all calls share, so that they keep their order. */
+  get main(): ReconnectingNode {
+    this.#main ??= this.#openFollower();
+    return this.#main.node;
   }
 
-  get subscriber(): Link {
-    this.#subscriber ??= this.#openLine();
-    return this.#subscriber.link;
+  get subscriber(): ReconnectingNode {
+    this.#subscriber ??= this.#openFollower();
+    return this.#subscriber.node;
   }
 
   /** The replicas take reads in turn. The primary stands in while none is ready. */
-  get reader(): Link {
+  get reader(): ReconnectingNode {
     if (this.replicas.size === 0) return this.main;
-    const ready = [...this.replicas.values()].flatMap(({ links }) => links.filter((link) => link.isReady));
+    const ready = [...this.replicas.values()].flatMap(({ nodes }) => nodes.filter((node) => node.isReady));
     return ready[this.#reads++ % ready.length] ?? this.main;
   }
 
@@ -65,34 +65,34 @@ export class SentinelNodes {
     await this.main.connect();
   }
 
-  lease(): PrimaryLine {
-    return this.#idle.pop() ?? this.#openLine();
+  lease(): PrimaryFollower {
+    return this.#idle.pop() ?? this.#openFollower();
   }
 
-  release(line: PrimaryLine): void {
-    if (!this.#lines.has(line)) return;
-    if (line.link.session.inTransaction) {
-      this.#lines.delete(line);
-      void line.link.close();
+  release(follower: PrimaryFollower): void {
+    if (!this.#followers.has(follower)) return;
+    if (follower.node.transactions.inTransaction) {
+      this.#followers.delete(follower);
+      void follower.node.close();
     } else {
-      this.#idle.push(line);
+      this.#idle.push(follower);
     }
   }
 
   async close(): Promise<void> {
     this.#forget();
-    await Promise.all([...this.#links].map((link) => link.close()));
+    await Promise.all([...this.#nodes].map((node) => node.close()));
   }
 
   destroy(): void {
     this.#forget();
-    for (const link of this.#links) link.destroy();
+    for (const node of this.#nodes) node.destroy();
   }
 
   #forget(): void {
     this.watch.stop();
     this.#sentinel.clientSideCache?.onPoolClose();
-    this.#lines.clear();
+    this.#followers.clear();
     this.replicas.clear();
     this.#idle = [];
     this.primary = this.#main = this.#subscriber = undefined;
@@ -101,57 +101,62 @@ export class SentinelNodes {
   #follow({ primary, replicas }: Sighting): void {
     if (!this.primary || keyOf(this.primary) !== keyOf(primary)) {
       this.primary = primary;
-      for (const line of this.#lines) this.#move(line);
+      for (const follower of this.#followers) this.#move(follower);
       this.#announce('MASTER_CHANGE', primary);
     }
     const wanted = new Map(replicas.map((address) => [keyOf(address), address]));
-    for (const [key, { address, links }] of this.replicas) {
+    for (const [key, { address, nodes }] of this.replicas) {
       if (wanted.delete(key)) continue;
       this.replicas.delete(key);
-      for (const link of links) void link.close();
+      for (const node of nodes) void node.close();
       this.#announce('REPLICA_REMOVE', address);
     }
     for (const address of wanted.values()) this.#addReplica(address);
   }
 
   #addReplica(address: Address): void {
-    const route: Topology['route'] = (_call, from) => (from.isReady ? from : this.#main?.link);
-    const links = Array.from({ length: this.#options.replicaPoolSize ?? 0 }, () =>
-      this.#link('REPLICA', address, route),
+    const route: Topology['route'] = (_call, from) => (from.isReady ? from : this.#main?.node);
+    const nodes = Array.from({ length: this.#options.replicaPoolSize ?? 0 }, () =>
+      this.#createNode('REPLICA', address, route),
     );
-    this.replicas.set(keyOf(address), { address, links });
-    for (const link of links) link.start();
+    this.replicas.set(keyOf(address), { address, nodes });
+    for (const node of nodes) node.start();
     this.#announce('REPLICA_ADD', address);
   }
 
-  #openLine(): PrimaryLine {
-    const line: PrimaryLine = { link: this.#linkToPrimary(() => line.link) };
-    this.#lines.add(line);
-    line.link.start();
-    return line;
+  #openFollower(): PrimaryFollower {
+    const follower: PrimaryFollower = { node: this.#nodeAtPrimary(() => follower.node) };
+    this.#followers.add(follower);
+    follower.node.start();
+    return follower;
   }
 
-  #move(line: PrimaryLine): void {
-    const old = line.link;
-    line.link = this.#linkToPrimary(() => line.link, old.session);
+  #move(follower: PrimaryFollower): void {
+    const old = follower.node;
+    follower.node = this.#nodeAtPrimary(() => follower.node, old.transactions);
     for (const type of SUBSCRIPTION_TYPES) {
-      const subscriptions = line.link.connection.client.getPubSubListeners(type);
-      for (const [channel, listeners] of old.connection.client.getPubSubListeners(type))
+      const subscriptions = follower.node.socket.client.getPubSubListeners(type);
+      for (const [channel, listeners] of old.socket.client.getPubSubListeners(type))
         subscriptions.set(channel, listeners);
     }
-    line.link.start();
+    follower.node.start();
     old.destroy(new Error('Sentinel has named another primary'));
   }
 
-  #linkToPrimary(route: Topology['route'], session?: Session): Link {
-    const link = this.#link('MASTER', this.primary as Address, route, session);
+  #nodeAtPrimary(route: Topology['route'], transactions?: TransactionState): ReconnectingNode {
+    const node = this.#createNode('MASTER', this.primary as Address, route, transactions);
     for (const event of ['ready', 'reconnecting']) {
-      link.connection.client.on(event, () => link === this.#main?.link && this.#sentinel.emit(event));
+      node.socket.client.on(event, () => node === this.#main?.node && this.#sentinel.emit(event));
     }
-    return link;
+    return node;
   }
 
-  #link(type: 'MASTER' | 'REPLICA', node: Address, route: Topology['route'], session?: Session): Link {
+  #createNode(
+    type: 'MASTER' | 'REPLICA',
+    address: Address,
+    route: Topology['route'],
+    transactions?: TransactionState,
+  ): ReconnectingNode {
     const { RESP, nodeClientOptions, commandOptions, passthroughClientErrorEvents } = this.#options;
     const options = {
       RESP,
@@ -161,16 +166,16 @@ export class SentinelNodes {
       cacheTypeMapping: commandOptions?.typeMapping,
     } as AnyRedisClientOptions;
     const topology = { route, refresh: () => this.watch.look().catch(ignore) };
-    const link = linkTo(node, options, { policy: this.#policy, topology, session });
-    this.#links.add(link);
-    forwardRetryEvents(link, this.#sentinel);
-    link.connection.client
-      .on('end', () => this.#links.delete(link))
+    const node = nodeAt(address, options, { policy: this.#policy, topology, transactions });
+    this.#nodes.add(node);
+    forwardRetryEvents(node, this.#sentinel);
+    node.socket.client
+      .on('end', () => this.#nodes.delete(node))
       .on('error', (error: Error) => {
-        this.#sentinel.emit('client-error', { type, node, error });
+        this.#sentinel.emit('client-error', { type, node: address, error });
         if (passthroughClientErrorEvents) this.#sentinel.emit('error', error);
       });
-    return link;
+    return node;
   }
 
   #announce(type: string, node: Address): void {

@@ -1,5 +1,5 @@
 import { type AnyRedisClientOptions, ClientClosedError, type RedisSentinelOptions } from 'redis';
-import type { Link, LinkSettings } from '../connection/reconnecting-node.js';
+import type { NodeSettings, ReconnectingNode } from '../connection/reconnecting-node.js';
 import { createPlainClient, ignore, type NodeClient } from '../node-redis/members.js';
 import { createNode } from '../node-redis/route-client.js';
 import { rootCause } from '../retry/errors.js';
@@ -21,8 +21,8 @@ export function keyOf({ host, port }: Address): string {
   return `${host}:${port}`;
 }
 
-/** A link to one server of the group. It is not yet started. */
-export function linkTo(address: Address, options: AnyRedisClientOptions, settings: LinkSettings): Link {
+/** A node to one server of the group. It is not yet started. */
+export function nodeAt(address: Address, options: AnyRedisClientOptions, settings: NodeSettings): ReconnectingNode {
   const socket = { ...options.socket, ...address } as AnyRedisClientOptions['socket'];
   return createNode(createPlainClient, { ...options, socket }, settings);
 }
@@ -34,7 +34,7 @@ export class SentinelWatch {
   readonly #onSighting: (sighting: Sighting) => void;
   /** The first is the one in use. */
   #sentinels: Address[];
-  #link: Link | undefined;
+  #node: ReconnectingNode | undefined;
   #timer: NodeJS.Timeout | undefined;
   #looking: Promise<void> | undefined;
 
@@ -46,7 +46,7 @@ export class SentinelWatch {
   }
 
   get current(): Address | undefined {
-    return this.#link && this.#sentinels[0];
+    return this.#node && this.#sentinels[0];
   }
 
   start(): void {
@@ -110,15 +110,15 @@ export class SentinelWatch {
     if (!address) throw new TypeError('sentinelRootNodes is empty');
     const { sentinelClientOptions: options } = this.#options;
     const socket = { ...options?.socket, reconnectStrategy: false as const };
-    this.#link ??= linkTo(this.#mapped(address), { ...options, socket, RESP: 2 }, { policy: this.#policy });
-    const link = this.#link;
-    await link.connect();
-    return link.connection.client;
+    this.#node ??= nodeAt(this.#mapped(address), { ...options, socket, RESP: 2 }, { policy: this.#policy });
+    const node = this.#node;
+    await node.connect();
+    return node.socket.client;
   }
 
   #hangUp(): void {
-    this.#link?.destroy();
-    this.#link = undefined;
+    this.#node?.destroy();
+    this.#node = undefined;
   }
 
   #mapped(address: Address): Address {
