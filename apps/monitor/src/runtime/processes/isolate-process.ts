@@ -1,8 +1,10 @@
 // The entry point of each process under `--isolate`. It runs one command at a time, and talks to no server.
+
 import { type CommandBus, invokeHandler } from '@keelq/core';
-import { decodePayload, encodeProgress } from '@keelq/core/storage';
+import { codecOf, encodeProgress } from '@keelq/core/storage';
 import { loadConfig } from '../../config/config-file.js';
 import { createDetachedBus } from '../detached-bus.js';
+import { leftoverEntry } from '../entries.js';
 import {
   BOUNDARY,
   type Ending,
@@ -10,11 +12,11 @@ import {
   type IsolateRequest,
   type IsolateSetup,
   pack,
-  packError,
   type RunRequest,
-  unpackError,
 } from './isolate-protocol.js';
+import { containLeftovers, runAs } from './leftovers.js';
 import { type Service, serveParent, tellParent } from './parent.js';
+import { packError, unpackError } from './portable-error.js';
 
 // Bound now, since a config may replace them to capture its own output.
 const writers = [process.stdout, process.stderr].map((stream) => stream.write.bind(stream));
@@ -24,17 +26,18 @@ function markBoundary(): Promise<unknown> {
 }
 
 async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, signal: AbortSignal): Promise<Ending> {
+  const codec = codecOf(bus);
   let running = true;
   const progress = (given: unknown): void => {
-    const value = encodeProgress(given, context.name);
+    const value = encodeProgress(given, context.name, codec);
     if (running) void tellParent<IsolateReply>({ type: 'progress', value });
   };
   let type: 'threw' | 'unsendable' = 'threw';
   try {
-    const full = { ...context, metadata: decodePayload(metadata) as Record<string, unknown>, signal, progress };
-    const result = await invokeHandler(bus, decodePayload(payload), full);
+    const full = { ...context, metadata: codec.decode(metadata) as Record<string, unknown>, signal, progress };
+    const result = await invokeHandler(bus, codec.decode(payload), full);
     type = 'unsendable';
-    return { type: 'returned', value: pack(result, context.name, 'result') };
+    return { type: 'returned', value: pack(codec, result, context.name, 'result') };
   } catch (error) {
     return { type, error: packError(error) };
   } finally {
@@ -43,17 +46,24 @@ async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, 
 }
 
 async function start({ flags }: IsolateSetup): Promise<Service<IsolateRequest, object>> {
-  const { handlers, middleware } = await loadConfig(flags);
-  const bus = createDetachedBus({ handlers, middleware });
+  containLeftovers((owner, error) => {
+    void tellParent<IsolateReply>({ type: 'retire', entry: leftoverEntry(owner, error) });
+  });
+  const { handlers, middleware, codecs } = await loadConfig(flags);
+  const bus = createDetachedBus({ handlers, middleware, codecs });
   let controller: AbortController | undefined;
   return {
     details: {},
     async onRequest(request) {
       if (request.type === 'abort') return controller?.abort(unpackError(request.reason));
       controller = new AbortController();
+      const { signal } = controller;
       void markBoundary();
-      const ending = await run(bus, request, controller.signal);
+      const { result: ending, leftWork } = await runAs(request.context, () => run(bus, request, signal));
       controller = undefined;
+      // What a successful handler leaves is as a rule a pool's idle connection. What a failed one leaves is half-done
+      // work, which would also run beside its own retry.
+      if (leftWork && ending.type === 'threw') await tellParent<IsolateReply>({ type: 'retire' });
       await markBoundary();
       await tellParent<IsolateReply>(ending);
     },
