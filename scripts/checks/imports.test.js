@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
-import { parseSync, Visitor } from 'oxc-parser';
 import { expect, test } from 'vitest';
-import { ROOT, WORKSPACES } from '../workspaces.js';
+import { WORKSPACES } from '../workspaces.js';
+import { importsOf, sourcesOf } from './sources.js';
 
 const LIBRARIES = ['core', 'resilient-client', 'redis-repo', 'sql-repo', 'migrator'];
 
@@ -18,26 +17,6 @@ const MAY_IMPORT = {
   monitor: [...LIBRARIES, 'redis'],
   bench: [...LIBRARIES, 'monitor', 'testkit', 'redis'],
 };
-
-function sourcesOf(folder) {
-  return readdirSync(join(ROOT, folder, 'src'), { recursive: true })
-    .filter((name) => /(?<!\.test)\.ts$/.test(name))
-    .map((name) => ({ file: join('src', name), code: readFileSync(join(ROOT, folder, 'src', name), 'utf8') }));
-}
-
-function importsOf({ file, code }) {
-  const found = [];
-  const add = ({ source }) => typeof source?.value === 'string' && found.push({ file, specifier: source.value });
-  const kinds = [
-    'ImportDeclaration',
-    'ImportExpression',
-    'TSImportType',
-    'ExportNamedDeclaration',
-    'ExportAllDeclaration',
-  ];
-  new Visitor(Object.fromEntries(kinds.map((kind) => [kind, add]))).visit(parseSync(file, code).program);
-  return found;
-}
 
 const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
 const roleOf = (name) => (/redis$|^@redis\/|valkey/.test(name) ? 'redis' : /^@keelq\/(.*)/.exec(name)?.[1]);

@@ -25,9 +25,9 @@ test.concurrent.for(PUBLISHED)(
   },
 );
 
-test('the resilient client works with nothing but redis', async () => {
-  const { name, version, peerDependencies } = manifestOf('packages/resilient-client');
-  const folder = await install(tarballOf({ name, version }), `redis@${peerDependencies.redis}`);
+test('the resilient client works with nothing else installed', async () => {
+  const { name, version } = manifestOf('packages/resilient-client');
+  const folder = await install(tarballOf({ name, version }));
   expect(readdirSync(join(folder, 'node_modules/@keelq'))).toEqual(['resilient-client']);
   const program = `
     import { createResilientClient } from '${name}';

@@ -4,6 +4,7 @@ export type { ClientOptions, Endpoint } from './endpoint.js';
 export { freePort } from './ports.js';
 export { type Child, type Exit, type ProcessOptions, startNode } from './process.js';
 export type { Match } from './proxy/faults.js';
+export { Framer } from './proxy/framer.js';
 export { type FaultProxy, type HeldRequest, startProxy } from './proxy/proxy.js';
 export { seededRandom } from './random.js';
 export { tempDir } from './reaper.js';

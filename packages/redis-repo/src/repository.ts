@@ -14,7 +14,7 @@ import type { ScriptClient } from './transport/script-client.js';
 import type { ServerDescription } from './transport/servers.js';
 import { RedisSession } from './work/session.js';
 
-export interface RedisRepository extends QueueRepository {
+export interface RedisRepository extends QueueRepository, AsyncDisposable {
   /** Version, eviction policy and persistence of each primary. */
   describeServers(): Promise<ServerDescription[]>;
 }
@@ -59,6 +59,9 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
         .then(() => receipts.close(() => writer.answering))
         .then(() => connection.close());
       return closing;
+    },
+    [Symbol.asyncDispose]() {
+      return this.close();
     },
   };
 }

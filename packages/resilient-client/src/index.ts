@@ -1,20 +1,7 @@
-export { type AnyResilientClient, type ClientRecipe, isResilientClient } from './api/backend.js';
-export { createResilientClient } from './api/client.js';
-export { createResilientCluster } from './api/cluster.js';
-export { createFromRecipe, recipeOf } from './api/recipe.js';
-export { primariesOf, primaryOptionsOf, type RunOptions, runCommand, runScript, type ScriptCall } from './api/run.js';
-export { createResilientSentinel } from './api/sentinel.js';
 export {
-  ConnectError,
-  mayHaveRun,
-  NoReplyError,
-  NotRunError,
-  OutcomeUnknownError,
-  QueueFullError,
-  ReplicationError,
-  ResilientClientError,
-} from './retry/errors.js';
-export type { ResilienceOptions } from './retry/policy.js';
-export type { GiveUpEvent, RetryEvent } from './retry/retries.js';
-export { isSafeToRepeat } from './retry/safety.js';
-export { defineRepeatableScript, type RepeatableScript } from './retry/script.js';
+  createFromRecipe,
+  createResilientClient,
+  createResilientCluster,
+  createResilientSentinel,
+} from './api/with-modules.js';
+export * from './bare.js';

@@ -174,6 +174,7 @@ test.each([
   ['retryDelayMs', Number.NaN],
   ['retryDelayMs', '50'],
   ['replyTimeoutMs', 0],
+  ['allowExitWhenIdle', 'true'],
   ['safeCommands', 'INCR'],
   ['safeScripts', [null]],
   ['REDIS_RETRY_LIMIT', 'two'],

@@ -29,11 +29,11 @@ function untold(check: string, fix: string): Finding {
   return { check, status: 'warn', detail: 'The server does not say', fix };
 }
 
-function judgeVersion({ product, version }: ServerDescription): Finding {
+function judgeVersion({ product, version, tooOld }: ServerDescription): Finding {
   const check = 'version';
   if (version === undefined) return untold(check, `Make sure that it is Redis ${OLDEST_VERSION} or later, or Valkey`);
   const detail = `${product === 'valkey' ? 'Valkey' : 'Redis'} ${version}`;
-  if (version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) >= 0) return { check, status: 'ok', detail };
+  if (!tooOld) return { check, status: 'ok', detail };
   return { check, status: 'fail', detail, fix: `Upgrade to Redis ${OLDEST_VERSION} or later, or to Valkey` };
 }
 
@@ -44,7 +44,7 @@ function judgeEviction(
   const check = 'eviction';
   const fix = 'Set maxmemory-policy to noeviction or a volatile-* policy, in redis.conf or at your provider';
   if (evictionPolicy === undefined) return untold(check, fix);
-  if (!evictionPolicy.startsWith('allkeys-'))
+  if (!evictsAnyKey && !evictionPolicy.startsWith('allkeys-'))
     return { check, status: 'ok', detail: `${evictionPolicy} never drops a command` };
   const detail = `${evictionPolicy} can drop the whole backlog at once${evictsAnyKey ? '' : ', as soon as a memory limit is set'}`;
   return { check, status: evictsAnyKey && !allowEviction ? 'fail' : 'warn', detail, fix };

@@ -4,6 +4,10 @@ import parseDuration from 'parse-duration';
 /** The flags that every verb takes. */
 export interface CommonFlags {
   readonly url?: string;
+  /** A file's path. */
+  readonly tlsCa?: string;
+  readonly tlsServername?: string;
+  readonly tlsInsecure?: boolean;
   readonly prefix?: string;
   readonly queue?: readonly string[];
   /** False under `--no-config`. */

@@ -13,7 +13,15 @@ export const BUS_KEYS = [
   'maxWaiting',
 ] as const;
 export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules'] as const;
-export const REPOSITORY_KEYS = ['url', 'client', 'prefix', 'allowEviction', 'waitForReplicas', 'onCorrupt'] as const;
+export const REPOSITORY_KEYS = [
+  'url',
+  'tls',
+  'client',
+  'prefix',
+  'allowEviction',
+  'waitForReplicas',
+  'onCorrupt',
+] as const;
 export const MIGRATION_KEYS = ['decode', 'rename'] as const;
 export const CONFIG_KEYS = [...BUS_KEYS, ...WORKER_KEYS, ...REPOSITORY_KEYS, ...MIGRATION_KEYS, 'graceMs', 'redact'];
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import type { Inspector } from '@keelq/core';
 import { checkQueue } from '@keelq/core/storage';
 import {
@@ -20,17 +21,28 @@ export interface Connection {
 /** A flag wins over the config, and the config over `REDIS_URL`, which is often set for some other server. */
 export function repositoryOptions(flags: CommonFlags, config: KeelqConfig): RedisRepositoryOptions {
   const { url: configUrl, client, ...rest } = pick(config, REPOSITORY_KEYS);
-  const options = { ...rest, prefix: flags.prefix ?? rest.prefix };
+  const options = { ...rest, prefix: flags.prefix ?? rest.prefix, tls: tlsOptions(flags, config) };
   if (flags.url === undefined && client) return { ...options, client };
   const url = flags.url ?? configUrl ?? process.env.REDIS_URL;
   if (url) return { ...options, url };
   throw new Error('No Redis server is named. Set REDIS_URL, pass --url, or put url or client in the config');
 }
 
+function tlsOptions(flags: CommonFlags, config: KeelqConfig): ConnectionOptions['tls'] {
+  const tls = {
+    // The config's settings are for the config's server, and must not loosen the checks on another.
+    ...(flags.url === undefined || config.url === undefined || flags.url === config.url ? config.tls : undefined),
+    ...(flags.tlsCa !== undefined && { ca: readFileSync(flags.tlsCa, 'utf8') }),
+    ...(flags.tlsServername !== undefined && { servername: flags.tlsServername }),
+    ...(flags.tlsInsecure && { rejectUnauthorized: false }),
+  };
+  return Object.keys(tls).length > 0 ? tls : undefined;
+}
+
 /** The part of those that the migrator takes. */
 export function serverOptions(flags: CommonFlags, config: KeelqConfig): ConnectionOptions {
-  const { url, client, prefix, allowEviction } = repositoryOptions(flags, config);
-  return { url, client, prefix, allowEviction };
+  const { url, tls, client, prefix, allowEviction } = repositoryOptions(flags, config);
+  return { url, tls, client, prefix, allowEviction };
 }
 
 export async function withConnection<Result>(

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { messageOf, type SessionOptions, warn } from '@keelq/core/storage';
-import type { ClientRecipe } from '@keelq/resilient-client';
+import type { ClientRecipe } from '@keelq/resilient-client/bare';
 import type { ScriptClient } from '../transport/script-client.js';
 import { type LeaseTerms, type Renewal, Renewer, renewalIntervalMs } from './renewer.js';
 

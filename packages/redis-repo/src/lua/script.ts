@@ -1,4 +1,4 @@
-import { defineRepeatableScript, type RepeatableScript } from '@keelq/resilient-client';
+import { defineRepeatableScript, type RepeatableScript } from '@keelq/resilient-client/bare';
 import { KEY_NAMES, type KeyName, type QueueKeys } from '../format/keys.js';
 
 /** Lua source and the pieces whose locals it uses. It names a queue's keys as `K.pending`, `K.ready` and so on. */

@@ -1,10 +1,10 @@
 import { checkTypes, DEFAULT_QUEUE } from '@keelq/core/storage';
-import { type ClientRecipe, isResilientClient, primariesOf } from '@keelq/resilient-client';
+import { type ClientRecipe, isResilientClient, primariesOf } from '@keelq/resilient-client/bare';
 import { registryKey } from '../format/keys.js';
 import { REGISTER } from '../scripts/operate.js';
-import { type ConnectionOptions, prefixOf, toClusterRecipe, toRecipe } from './options.js';
+import { type ConnectionOptions, noServerError, prefixOf, toClusterRecipe, toRecipe } from './options.js';
 import { OwnScriptClient, ScriptClient } from './script-client.js';
-import { describeServer, refuseEviction, type ServerDescription } from './servers.js';
+import { describeServer, hasHiddenShards, refuseUnfit, type ServerDescription } from './servers.js';
 import { closedError, rethrow, toStorageError } from './storage-error.js';
 
 /** The repository's way to its server: connects on first use, detects a cluster, and knows the queues. */
@@ -18,12 +18,14 @@ export class Connection {
   /** What has nothing more to do once the connection is closed. */
   readonly afterClose = new Set<() => void>();
   readonly #options: ConnectionOptions;
-  readonly #recipe: ClientRecipe;
+  readonly #recipe: ClientRecipe | undefined;
   readonly #sides = new Set<OwnScriptClient>();
   /** Every queue this process has used, and whether it has been prepared since the last connection failure. */
   readonly #prepared = new Map<string, boolean>();
   readonly #preparing = new Map<string, Promise<ScriptClient>>();
   #opening: Promise<ScriptClient> | undefined;
+  /** What the server said of itself on connecting, which spares the first `prepare` a round trip. */
+  #firstDescription: ServerDescription | undefined;
 
   constructor(options: ConnectionOptions) {
     checkTypes('boolean', { allowEviction: options.allowEviction });
@@ -42,7 +44,8 @@ export class Connection {
 
   open(): Promise<ScriptClient> {
     if (this.closed) return Promise.reject(closedError());
-    this.#opening ??= this.#connect().catch(async (error) => {
+    if (!this.#recipe) return Promise.reject(noServerError());
+    this.#opening ??= this.#connect(this.#recipe).catch(async (error) => {
       await this.#closeSides();
       this.#opening = undefined;
       throw toStorageError(error);
@@ -50,25 +53,38 @@ export class Connection {
     return this.#opening;
   }
 
-  async #connect(): Promise<ScriptClient> {
+  async #connect(recipe: ClientRecipe): Promise<ScriptClient> {
     const { client } = this.#options;
-    const start = { recipe: this.#recipe, prefix: this.prefix };
     if (isResilientClient(client) && !client.isOpen) await client.connect();
     let link = isResilientClient(client)
-      ? new ScriptClient(client, start.recipe, start.prefix)
-      : await this.side(start).open();
-    if (link.recipe.kind === 'client' && (await describeServer(link.client)).cluster) {
-      await this.#closeSides();
-      link = await this.side({ ...start, recipe: toClusterRecipe(link.recipe) }).open();
-    }
+      ? new ScriptClient(client, recipe, this.prefix)
+      : await this.side({ recipe, prefix: this.prefix }).open();
+    if (recipe.kind === 'client') link = await this.#adapt(link);
     if (this.closed) throw closedError();
     link.client.on('error', this.#onDown).on('ready', this.#onUp);
     this.link = link;
     return link;
   }
 
+  /** One address may be a single server, a node of a cluster, or a proxy in front of shards. */
+  async #adapt(link: ScriptClient): Promise<ScriptClient> {
+    const { client, recipe, prefix } = link;
+    const probe = hasHiddenShards(client, prefix);
+    // A node of a cluster has its own reasons to refuse the probe, and there its outcome is not needed.
+    probe.catch(() => {});
+    const server = await describeServer(client);
+    if (server.cluster) {
+      await this.#closeSides();
+      return this.side({ recipe: toClusterRecipe(recipe), prefix }).open();
+    }
+    const hiddenShards = await probe;
+    this.#firstDescription = server;
+    return hiddenShards ? new ScriptClient(client, { ...recipe, hiddenShards }, prefix) : link;
+  }
+
   /** The server that comes back may be another one, or may have lost its data. */
   readonly #onDown = (): void => {
+    this.#firstDescription = undefined;
     for (const queue of this.#prepared.keys()) this.#prepared.set(queue, false);
   };
 
@@ -106,9 +122,12 @@ export class Connection {
 
   async #prepare(queue: string): Promise<ScriptClient> {
     const link = await this.open();
-    if (!this.#options.allowEviction && !this.#prepared.get(queue)) {
+    if (!this.#prepared.get(queue)) {
+      const known = this.#firstDescription;
+      this.#firstDescription = undefined;
       // Only the queue's own server is asked, so that trouble on another shard does not stop it.
-      refuseEviction(await describeServer(link.client, { key: link.keys(queue).pending }));
+      const server = known ?? (await describeServer(link.client, { key: link.keys(queue).pending }));
+      refuseUnfit(server, this.#options.allowEviction);
     }
     if (queue !== DEFAULT_QUEUE) await link.run(REGISTER, queue, [queue], { moreKeys: [registryKey(this.prefix)] });
     this.#prepared.set(queue, true);

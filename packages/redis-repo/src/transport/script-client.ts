@@ -1,12 +1,7 @@
-import {
-  type AnyResilientClient,
-  type ClientRecipe,
-  createFromRecipe,
-  runCommand,
-  runScript,
-} from '@keelq/resilient-client';
+import { type AnyResilientClient, createBareClient, runCommand, runScript } from '@keelq/resilient-client/bare';
 import { keysOf, type QueueKeys } from '../format/keys.js';
 import type { Script } from '../lua/script.js';
+import type { ServerRecipe } from './options.js';
 import { closedError, rethrow, toStorageError } from './storage-error.js';
 
 export interface RunOptions {
@@ -19,18 +14,18 @@ export interface RunOptions {
 /** A connected client and the names of the keys on its server. Every failure is a `StorageError`. */
 export class ScriptClient {
   readonly client: AnyResilientClient;
-  readonly recipe: ClientRecipe;
+  readonly recipe: ServerRecipe;
   readonly prefix: string;
   readonly #keys = new Map<string, QueueKeys>();
 
-  constructor(client: AnyResilientClient, recipe: ClientRecipe, prefix: string) {
+  constructor(client: AnyResilientClient, recipe: ServerRecipe, prefix: string) {
     this.client = client;
     this.recipe = recipe;
     this.prefix = prefix;
   }
 
   get sharded(): boolean {
-    return this.recipe.kind === 'cluster';
+    return this.recipe.kind === 'cluster' || this.recipe.hiddenShards === true;
   }
 
   keys(queue: string): QueueKeys {
@@ -56,9 +51,9 @@ export class ScriptClient {
   }
 }
 
-/** A link on a client of its own, made on first use and again after a failed start. */
+/** A link on a client of its own, made on first use and again after a failed start. While idle, it lets the process exit. */
 export class OwnScriptClient {
-  readonly #recipe: ClientRecipe;
+  readonly #recipe: ServerRecipe;
   readonly #prefix: string;
   #client: AnyResilientClient | undefined;
   #opening: Promise<ScriptClient> | undefined;
@@ -81,7 +76,8 @@ export class OwnScriptClient {
   }
 
   async #connect(): Promise<ScriptClient> {
-    this.#client ??= createFromRecipe(this.#recipe);
+    const { kind, options } = this.#recipe;
+    this.#client ??= createBareClient({ kind, options: { ...options, allowExitWhenIdle: true } });
     await this.#client.connect();
     this.link = new ScriptClient(this.#client, this.#recipe, this.#prefix);
     return this.link;

@@ -1,6 +1,8 @@
 import { StorageError } from '@keelq/core';
-import { type AnyResilientClient, runCommand } from '@keelq/resilient-client';
-import { ErrorReply } from 'redis';
+import { DEFAULT_QUEUE } from '@keelq/core/storage';
+import { type AnyResilientClient, runCommand } from '@keelq/resilient-client/bare';
+import { ErrorReply } from '@redis/client';
+import { keysOf } from '../format/keys.js';
 import { toStorageError } from './storage-error.js';
 
 /** What INFO says of a primary. A field is undefined when the server does not tell. */
@@ -9,6 +11,8 @@ export interface ServerDescription {
   readonly node: string | undefined;
   readonly product: 'redis' | 'valkey';
   readonly version: string | undefined;
+  /** Whether it is known to be older than Redis 6.2, and so lacks commands that the scripts use. */
+  readonly tooOld: boolean;
   readonly cluster: boolean;
   readonly evictionPolicy: string | undefined;
   /** 0 for no limit. */
@@ -41,22 +45,55 @@ function parseInfo(node: string | undefined, info: string): ServerDescription {
     node,
     product: text('valkey_version') ? 'valkey' : 'redis',
     version: text('valkey_version') ?? text('redis_version'),
+    tooOld: /^([0-5]\.|6\.[01]\b)/.test(text('redis_version') ?? ''),
     cluster: text('cluster_enabled') === '1',
     evictionPolicy,
     maxMemoryBytes,
     usedMemoryBytes: number('used_memory'),
-    // A managed service may hide its limit, but it has one.
-    evictsAnyKey: evictionPolicy?.startsWith('allkeys-') === true && maxMemoryBytes !== 0,
+    evictsAnyKey: evictsAnyKey(evictionPolicy, maxMemoryBytes),
     appendOnly: text('aof_enabled') === undefined ? undefined : text('aof_enabled') === '1',
     replicas: number('connected_slaves'),
   };
 }
 
-export function refuseEviction({ evictsAnyKey, evictionPolicy }: ServerDescription): void {
-  if (!evictsAnyKey) return;
-  throw new StorageError(
-    'KEELQ_UNSAFE_EVICTION',
-    `Redis has maxmemory-policy ${evictionPolicy} and a memory limit, so one eviction could drop every ` +
-      'pending command. Set maxmemory-policy to noeviction or a volatile-* policy, or pass allowEviction: true',
+/** Only the policies known to spare keys without a TTL are safe. Other servers have names of their own for the rest. */
+function evictsAnyKey(policy: string | undefined, maxMemoryBytes: number | undefined): boolean {
+  if (!policy || /^(noeviction$|volatile-)/i.test(policy.trim())) return false;
+  // Redis evicts nothing without a limit. A managed service may hide its limit, but it has one.
+  return !(policy.startsWith('allkeys-') && maxMemoryBytes === 0);
+}
+
+/** Throws if the server could accept a command and then lose it, or never run it. */
+export function refuseUnfit(server: ServerDescription, allowEviction: boolean | undefined): void {
+  if (server.tooOld) {
+    throw new StorageError(
+      'KEELQ_STORAGE_REFUSED',
+      `The server is Redis ${server.version}, and keelq needs 6.2 or later, or Valkey. Upgrade the server`,
+    );
+  }
+  if (server.evictsAnyKey && !allowEviction) {
+    throw new StorageError(
+      'KEELQ_UNSAFE_EVICTION',
+      `Redis has maxmemory-policy ${server.evictionPolicy} and a memory limit, so one eviction could drop every ` +
+        'pending command. Turn eviction off (noeviction), choose a volatile-* policy, or pass allowEviction: true',
+    );
+  }
+}
+
+/**
+ * Whether the server refuses a script over the default queue's untagged keys. Redis Cloud, Redis Enterprise and Azure
+ * put shards behind one address, and INFO does not show it. A prefix with a hash tag of its own passes, as it should.
+ */
+export function hasHiddenShards(client: AnyResilientClient, prefix: string): Promise<boolean> {
+  const keys = Object.values(keysOf(prefix, DEFAULT_QUEUE, false));
+  return runCommand(client, ['EVAL', 'return 1', `${keys.length}`, ...keys], { repeatable: true }).then(
+    () => false,
+    (error) => {
+      if (!(error instanceof ErrorReply)) throw toStorageError(error);
+      if (/\bCROSSSLOT\b/.test(error.message)) return true;
+      // A user who may run no script can still read. A passing failure tells nothing, and a guess could hide commands.
+      if (/^(NOPERM|ERR unknown command)\b/.test(error.message)) return false;
+      throw toStorageError(error);
+    },
   );
 }

@@ -3,7 +3,9 @@
 // that never reconnects by itself: when that client ends, the listener is told, and another takes its place.
 //
 // The invariant: between onChange(true) and the next onChange(false), one socket has been subscribed throughout.
-import { type AnyResilientClient, createResilientClient, primaryOptionsOf } from '@keelq/resilient-client';
+
+import { type AnyResilientClient, createBareClient, primaryOptionsOf } from '@keelq/resilient-client/bare';
+import type { RedisClientType } from '@redis/client';
 import type { Connection } from './connection.js';
 
 export interface SubscriptionListener {
@@ -12,7 +14,7 @@ export interface SubscriptionListener {
   onChange(subscribed: boolean): void;
 }
 
-type Subscriber = ReturnType<typeof createSubscriber>;
+type Subscriber = RedisClientType;
 
 /** Callers can poll without a subscription, so they are not kept waiting for one any longer than this. */
 const READY_WITHIN_MS = 2000;
@@ -166,8 +168,8 @@ export class Subscription {
   }
 }
 
-function createSubscriber(options: { socket?: object }) {
-  const subscriber = createResilientClient({
+function createSubscriber(options: { socket?: object }): Subscriber {
+  const own = {
     ...options,
     socket: { ...options.socket, reconnectStrategy: false, socketTimeout: undefined },
     clientSideCache: undefined,
@@ -176,7 +178,8 @@ function createSubscriber(options: { socket?: object }) {
     retryLimit: 0,
     // The client would ping a subscriber after this long in silence. The subscription's own ping comes first.
     replyTimeoutMs: 2 * PING_EVERY_MS,
-  });
+  };
+  const subscriber = createBareClient({ kind: 'client', options: own });
   subscriber.unref();
   return subscriber;
 }

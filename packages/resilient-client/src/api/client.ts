@@ -1,44 +1,26 @@
-import type {
-  AnyRedisClientOptions,
-  RedisClientOptions,
-  RedisClientType,
-  RedisFunctions,
-  RedisModules,
-  RedisScripts,
-  RespVersions,
-  TypeMapping,
-} from 'redis';
-import { createClientPool } from 'redis';
+import { type AnyRedisClientOptions, createClientPool, type RedisModules } from '@redis/client';
 import type { ReconnectingNode } from '../connection/reconnecting-node.js';
 import { Startup } from '../connection/startup.js';
-import { createPlainClient, type Empty, override } from '../node-redis/members.js';
+import { clientFactory, withModules } from '../node-redis/factories.js';
+import { commandOptionsOf, override } from '../node-redis/members.js';
 import { createNode } from '../node-redis/route-client.js';
 import { type ResilienceOptions, resolvePolicy } from '../retry/policy.js';
-import { BACKEND, type Backend } from './backend.js';
+import { type AnyResilientClient, BACKEND, type Backend } from './backend.js';
 import { checkUrl } from './url.js';
 
-/** node-redis' `createClient`, with deadlines and with retries of whatever is safe to repeat. */
-export function createResilientClient<
-  M extends RedisModules = Empty,
-  F extends RedisFunctions = Empty,
-  S extends RedisScripts = Empty,
-  RESP extends RespVersions = 3,
-  TYPE_MAPPING extends TypeMapping = Empty,
->(
-  options?: RedisClientOptions<M, F, S, RESP, TYPE_MAPPING> & ResilienceOptions,
-): RedisClientType<M, F, S, RESP, TYPE_MAPPING> {
-  return Object.create(build({ ...options } as AnyRedisClientOptions));
-}
-
-function build(options: AnyRedisClientOptions & ResilienceOptions): object {
+export function buildClient(
+  options: AnyRedisClientOptions & ResilienceOptions,
+  modules: RedisModules,
+): AnyResilientClient {
   checkUrl(options);
   const policy = resolvePolicy(options);
   const startup = new Startup(policy, {
     target: () => describe(client.options),
+    refusesEarlyCalls: options.disableOfflineQueue,
     attempt: () => node.connect(),
     stop: () => node.destroy(),
   });
-  const node: ReconnectingNode = createNode(createPlainClient, options, { policy, startup });
+  const node: ReconnectingNode = createNode(clientFactory(modules), options, { policy, startup });
   const { client } = node.socket;
   const backend: Backend = {
     recipe: () => ({ kind: 'client', options: withDatabase(options, node.transactions.database) }),
@@ -53,12 +35,12 @@ function build(options: AnyRedisClientOptions & ResilienceOptions): object {
       return this;
     },
     // A pool has no watchdog, so it keeps node-redis' own timeouts.
-    createPool: (poolOptions?: object): object => createClientPool({ ...options }, poolOptions),
+    createPool: (poolOptions?: object): object => createClientPool(withModules(options, modules), poolOptions),
     duplicate(overrides?: object): object {
-      return createResilientClient({ ...options, commandOptions: this._commandOptions, ...overrides } as Empty);
+      return buildClient({ ...options, commandOptions: commandOptionsOf(this), ...overrides }, modules);
     },
   });
-  return client;
+  return Object.create(client);
 }
 
 function describe({ socket }: AnyRedisClientOptions): string {

@@ -1,45 +1,35 @@
-import { type AnyRedisClientOptions, RedisClient, RedisCluster, RedisSentinel } from 'redis';
-import type { View } from '../node-redis/members.js';
+import type { AnyRedisClientOptions, RedisClientType, RedisModules } from '@redis/client';
+import { NO_MODULES } from '../node-redis/factories.js';
+import { describePlainClient } from '../node-redis/options-of.js';
 import { type AnyResilientClient, type ClientRecipe, findBackend } from './backend.js';
-import { createResilientClient } from './client.js';
-import { createResilientCluster } from './cluster.js';
-import { createResilientSentinel } from './sentinel.js';
-
-const PLAIN_CLASSES = [
-  ['client', RedisClient],
-  ['sentinel', RedisSentinel],
-  ['cluster', RedisCluster],
-] as const;
+import { buildClient } from './client.js';
+import { buildCluster } from './cluster.js';
+import { buildSentinel } from './sentinel.js';
 
 /** How to open more connections like this client's, be it a resilient or a plain node-redis one. */
 export function recipeOf(client: object): ClientRecipe {
   const backend = findBackend(client);
   if (backend) return backend.recipe();
-  for (const [kind, Class] of PLAIN_CLASSES) {
-    if (client instanceof Class)
-      return { kind, options: plainData(optionsOf(client as unknown as View, Class.prototype)) };
-  }
+  const plain = describePlainClient(client);
+  if (plain) return { kind: plain.kind, options: plainData(plain.options) };
   throw new TypeError(
-    'Expected a client, Sentinel client or Cluster client from @keelq/resilient-client or from the same copy of ' +
-      'the "redis" package that it uses. Pools and other Redis libraries are not supported',
+    'Expected a client, Sentinel client or Cluster client from @keelq/resilient-client or from the "redis" package ' +
+      '(version 5 or later for a cluster). Pools and other Redis libraries are not supported',
   );
 }
 
-/** Makes a resilient client that is not yet connected. */
-export function createFromRecipe({ kind, options }: ClientRecipe): AnyResilientClient {
-  if (kind === 'client') return createResilientClient(options);
-  if (kind === 'sentinel') return createResilientSentinel(options as never);
-  if (kind === 'cluster') return createResilientCluster(options as never);
-  throw new TypeError(`A recipe's kind must be 'client', 'sentinel' or 'cluster', not ${String(kind)}`);
+/** Makes a resilient client that is not yet connected, without the methods of JSON, search and the other modules. */
+export function createBareClient(recipe: ClientRecipe & { kind: 'client' }): RedisClientType;
+export function createBareClient(recipe: ClientRecipe): AnyResilientClient;
+export function createBareClient(recipe: ClientRecipe): AnyResilientClient {
+  return buildFromRecipe(recipe, NO_MODULES);
 }
 
-/** A Sentinel client shows its options only to the constructor that `duplicate()` calls, so one stands in for it. */
-function optionsOf(client: View, { duplicate }: { duplicate(): unknown }): AnyRedisClientOptions {
-  function capture(options: object): object {
-    return options;
-  }
-  const standIn = Object.assign(Object.create({ constructor: capture }), { _self: client._self });
-  return duplicate.call(standIn) as AnyRedisClientOptions;
+export function buildFromRecipe({ kind, options }: ClientRecipe, modules: RedisModules): AnyResilientClient {
+  if (kind === 'client') return buildClient({ ...options }, modules);
+  if (kind === 'sentinel') return buildSentinel({ ...options } as never, modules);
+  if (kind === 'cluster') return buildCluster({ ...options } as never, modules);
+  throw new TypeError(`A recipe's kind must be 'client', 'sentinel' or 'cluster', not ${String(kind)}`);
 }
 
 /** Leaves out what node-redis added or holds for that one client, and what only gives it methods. */

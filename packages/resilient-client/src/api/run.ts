@@ -1,4 +1,4 @@
-import { RESP_TYPES } from 'redis';
+import { RESP_TYPES } from '@redis/client';
 import { Call } from '../retry/call.js';
 import { markNotRun } from '../retry/errors.js';
 import { wholeNumber } from '../retry/policy.js';

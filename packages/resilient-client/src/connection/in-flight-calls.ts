@@ -5,6 +5,8 @@ import type { NodeSocket } from './node-socket.js';
 interface InFlightOwner {
   /** Whether a reply can go straight to its caller. */
   isFlowing(): boolean;
+  /** The first call has gone out, or the last has ended. */
+  onBusyChange(): void;
   onLateReply(call: Call, reply: unknown): void;
   onError(call: Call, error: Error): void;
 }
@@ -80,6 +82,7 @@ export class InFlightCalls {
     if (this.#newest) this.#newest.next = call;
     else this.oldest = call;
     this.#newest = call;
+    if (!call.previous) this.#owner.onBusyChange();
   }
 
   #remove(call: Call): void {
@@ -89,5 +92,6 @@ export class InFlightCalls {
     if (next) next.previous = previous;
     else this.#newest = previous;
     call.previous = call.next = undefined;
+    if (!this.oldest) this.#owner.onBusyChange();
   }
 }

@@ -1,21 +1,16 @@
-import { EventEmitter, getEventListeners } from 'node:events';
-import { type AnyRedisClientOptions, ClientClosedError, DisconnectsClientError, ErrorReply, SimpleError } from 'redis';
 import {
-  type Args,
-  type CommandQueue,
-  ignore,
-  isTraced,
-  type NodeClient,
-  native,
-  override,
-  withoutDefaultTimeout,
-} from '../node-redis/members.js';
+  type AnyRedisClientOptions,
+  ClientClosedError,
+  DisconnectsClientError,
+  ErrorReply,
+  SimpleError,
+} from '@redis/client';
+import { type Args, type CreateClient, ignore, type NodeClient } from '../node-redis/members.js';
+import { RawClient } from '../node-redis/raw-client.js';
 import type { Call } from '../retry/call.js';
 import { NoReplyError } from '../retry/errors.js';
 import { bindTransaction, lostTransaction } from './transaction-state.js';
 import { Watchdog } from './watchdog.js';
-
-export type CreateClient = (options: AnyRedisClientOptions) => unknown;
 
 interface SocketOwner {
   /** How long the oldest unanswered call may rightly take. */
@@ -26,14 +21,14 @@ interface SocketOwner {
   onSuspect(): void;
 }
 
-const AS_TEXT = { typeMapping: {}, abortSignal: undefined, timeout: undefined };
-/** The node emits these itself, when they are true of it. */
-const REPLACED_EVENTS = new Set(['ready', 'terminated', 'end']);
+const AS_TEXT = { typeMapping: {} };
 
 /** One node-redis client with its own reconnecting turned off: it opens a socket when told, and sends on it. */
 export class NodeSocket {
   readonly client: NodeClient;
   readonly watchdog: Watchdog;
+  /** Whether node-redis' client-side cache is on, which must see every command. */
+  readonly caches: boolean;
   state: 'down' | 'opening' | 'up' = 'down';
   /** Why the last socket ended. */
   cause: Error = new ClientClosedError();
@@ -41,9 +36,8 @@ export class NodeSocket {
   monitoring = false;
 
   readonly #owner: SocketOwner;
-  readonly #queue: CommandQueue;
-  readonly #caches: boolean;
-  readonly #signal = new AbortController().signal;
+  readonly #raw: RawClient;
+  readonly #events: [name: string, payload: unknown[]][] = [];
   readonly #unwritten = new ClientClosedError();
   readonly #socketErrors = new WeakSet<Error>();
   readonly #scriptsSent = new Set<unknown>();
@@ -55,24 +49,24 @@ export class NodeSocket {
 
   constructor(create: CreateClient, options: AnyRedisClientOptions, timeoutMs: number, owner: SocketOwner) {
     this.#owner = owner;
-    // The watchdog bounds connecting. node-redis' own timer stays on the socket, and every read and write resets it.
-    const { connectTimeout, reconnectStrategy } = options.socket ?? {};
-    const own = { connectTimeout: connectTimeout ?? 0, reconnectStrategy: false as const, signal: this.#signal };
-    const socket = { ...options.socket, ...own };
-    // Maintenance hand-offs swap sockets behind the node's back; it rides out the same events as reconnects.
-    const view = create({ ...withoutDefaultTimeout(options), socket, maintNotifications: 'disabled' }) as NodeClient;
-    this.client = view._self;
-    this.#queue = this.client._getQueue();
-    this.#caches = Boolean(options.clientSideCache);
-    // The socket has its copy. Pools and cluster discovery read these for connections of their own.
-    Object.assign(socket, { connectTimeout, reconnectStrategy, signal: undefined });
+    this.#raw = new RawClient(create, options, {
+      onHeard: () => {
+        this.watchdog.heard = true;
+      },
+      onTerminated: (error) => {
+        this.#socketErrors.add(error);
+        this.#end(error);
+      },
+      passesOn: (error) => !this.#socketErrors.has(error) && this.state !== 'down',
+    });
+    this.client = this.#raw.client;
+    this.caches = Boolean(options.clientSideCache);
     this.watchdog = new Watchdog(timeoutMs, {
       allowanceMs: () => this.#allowanceMs(),
       onIdle: () => this.#pingSubscriber(),
       onSuspect: () => owner.onSuspect(),
       onSilent: () => this.cut(new NoReplyError(timeoutMs)),
     });
-    this.#listen();
   }
 
   /** Makes one attempt to connect. It ends, at the latest, when the watchdog cuts it. */
@@ -94,13 +88,16 @@ export class NodeSocket {
 
   /** Drops the socket in whatever phase it is. Calls on it fail as if the network had done so. */
   cut(cause: Error): void {
-    if (this.#end(cause)) this.#abortSocket();
+    if (this.#end(cause)) this.#raw.abortSocket();
   }
 
   destroy(cause: Error): void {
     this.#end(cause);
-    native.destroy.call(this.client);
-    this.#abortSocket();
+    this.#raw.destroy();
+  }
+
+  setReferenced(referenced: boolean): void {
+    this.#raw.setReferenced(referenced);
   }
 
   send(call: Call): Promise<unknown> {
@@ -112,20 +109,16 @@ export class NodeSocket {
     if (call.askAt !== undefined) this.command(['ASKING']).catch(ignore);
     if (run) return run(this.client);
     const args = source === undefined ? call.args : this.#scriptArgs(call, source);
-    if (!this.mayBypass) return native.sendCommand.call(this.client, args, call.options);
-    const reply = this.#queue.addCommand(args, call.options);
-    this.client._unpause();
-    return reply;
+    if (call.tracedScope) return call.tracedScope.runInAsyncScope(() => this.#raw.sendObserved(args, call.options));
+    if (this.caches) return this.#raw.sendObserved(args, call.options);
+    // Skipping node-redis' layers above its queue, where they have nothing to do, pays for this package's own.
+    // A turn's wait may show that the socket is dead, and so spare an unknown outcome. A repeatable call needs none.
+    return call.traits.repeatable ? this.#raw.sendPromptly(args, call.options) : this.#raw.send(args, call.options);
   }
 
-  /** Whether node-redis' layers above its queue have nothing to do. Skipping them pays for this package's own. */
-  get mayBypass(): boolean {
-    return !this.#caches && !isTraced();
-  }
-
-  /** Sends a command of this package's own, once. */
+  /** Sends a command of this package's own, once. Tracing does not see it. */
   command(args: Args): Promise<unknown> {
-    return native.sendCommand.call(this.client, args, AS_TEXT);
+    return this.state === 'down' ? Promise.reject(new ClientClosedError()) : this.#raw.send(args, AS_TEXT);
   }
 
   forgetScripts(): void {
@@ -142,12 +135,13 @@ export class NodeSocket {
 
   /** Emits on the user's client, after the step in hand, so that a listener cannot break into it. */
   emit(event: string, ...payload: unknown[]): void {
-    queueMicrotask(() => this.#emitNow(event, payload));
+    this.#events.push([event, payload]);
+    queueMicrotask(() => this.flushEvents());
   }
 
-  #emitNow(event: string, payload: unknown[]): boolean {
-    if (event === 'error' && this.client.listenerCount(event) === 0) return false;
-    return EventEmitter.prototype.emit.call(this.client, event, ...payload);
+  /** Emits the waiting events now, for the methods that emit before they return in node-redis. */
+  flushEvents(): void {
+    for (let event = this.#events.shift(); event; event = this.#events.shift()) this.#raw.emit(...event);
   }
 
   /** A script's first call on each socket carries its source, so a cold cache cannot let later calls overtake it. */
@@ -157,19 +151,10 @@ export class NodeSocket {
     return [String(args[0]).replace('SHA', ''), source].concat(args.slice(2) as string[]);
   }
 
-  /** An event rather than abort(), since the same signal must serve the next socket. */
-  #abortSocket(): void {
-    this.#signal.dispatchEvent(new Event('abort'));
-  }
-
   async #handshake(): Promise<void> {
-    // Node leaves the listeners of a closed socket on its signal.
-    for (const listener of getEventListeners(this.#signal, 'abort')) {
-      this.#signal.removeEventListener('abort', listener as () => void);
-    }
     this.forgetScripts();
     this.watchdog.start();
-    await native.connect.call(this.client);
+    await this.#raw.connect();
     if (this.monitoring) return;
     // A write still on its way over the old socket could land after its retry, and after later writes.
     const kill = this.#abandoned && this.command(['CLIENT', 'KILL', ...this.#abandoned]).catch(ignore);
@@ -195,7 +180,7 @@ export class NodeSocket {
 
   #allowanceMs(): number | undefined {
     if (this.state === 'opening') return 0;
-    return this.#queue.pendingCount > 0 ? this.#owner.allowanceMs() : undefined;
+    return this.#raw.hasPendingCommands ? this.#owner.allowanceMs() : undefined;
   }
 
   /** Records the end of the socket, before node-redis fails its written and unwritten commands alike. */
@@ -206,34 +191,10 @@ export class NodeSocket {
     this.cause = withoutEchoedArguments(cause);
     this.watchdog.stop();
     if (wasUp) {
-      this.#queue.rejectCommands(this.#queue.extractAllCommands(), this.#unwritten);
+      this.#raw.rejectUnwritten(this.#unwritten);
       this.#owner.onLost(this.cause);
     }
     return true;
-  }
-
-  #listen(): void {
-    const { client, watchdog } = this;
-    const { decoder } = this.#queue;
-    const decode = decoder.write.bind(decoder);
-    decoder.write = (chunk) => {
-      // Part of a long reply is a sign of life. A published message does not show that requests get through.
-      if (!client.isPubSubActive || this.#queue.pendingCount === 0) watchdog.heard = true;
-      return decode(chunk);
-    };
-    // With no listener left, a view would start a listener table of its own, which nothing emits on.
-    client.on('error', ignore);
-    override(client, {
-      emit: (event: string, ...payload: unknown[]): boolean => {
-        const [error] = payload as [Error];
-        if (event === 'terminated') {
-          this.#socketErrors.add(error);
-          this.#end(error);
-        }
-        if (event === 'error' && (this.#socketErrors.has(error) || this.state === 'down')) return false;
-        return !REPLACED_EVENTS.has(event) && this.#emitNow(event, payload);
-      },
-    });
   }
 }
 

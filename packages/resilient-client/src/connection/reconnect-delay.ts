@@ -1,4 +1,4 @@
-import type { AnyRedisClientOptions } from 'redis';
+import type { AnyRedisClientOptions } from '@redis/client';
 import { backoffMs } from '../retry/policy.js';
 
 type Strategy = NonNullable<AnyRedisClientOptions['socket']>['reconnectStrategy'];

@@ -1,11 +1,11 @@
-import { type AnyRedisClientOptions, ClientClosedError, ClientOfflineError } from 'redis';
-import { ignore, rememberDatabase } from '../node-redis/members.js';
+import { type AnyRedisClientOptions, ClientClosedError, ClientOfflineError } from '@redis/client';
+import { type CreateClient, ignore, rememberDatabase } from '../node-redis/members.js';
 import type { Call } from '../retry/call.js';
 import { QueueFullError } from '../retry/errors.js';
 import { MAX_WAITING_CALLS, type Policy } from '../retry/policy.js';
 import { Retries } from '../retry/retries.js';
 import { InFlightCalls } from './in-flight-calls.js';
-import { type CreateClient, NodeSocket } from './node-socket.js';
+import { NodeSocket } from './node-socket.js';
 import { ReconnectDelay } from './reconnect-delay.js';
 import type { Startup } from './startup.js';
 import { TransactionState } from './transaction-state.js';
@@ -31,7 +31,7 @@ export interface NodeSettings {
 let submitted = 0;
 
 /**
- * The line to one server, across any number of sockets. While all is well, calls go straight out. After a setback
+ * The way to one server, across any number of sockets. While all is well, calls go straight out. After a setback
  * new calls wait, those in flight are answered or fail, and then all that are left go out again in order.
  */
 export class ReconnectingNode {
@@ -54,6 +54,7 @@ export class ReconnectingNode {
   /** The wait or the work that must end before the next round. */
   #step: { timer?: NodeJS.Timeout; idle?: boolean } | undefined;
   #waitLimit: NodeJS.Timeout | undefined;
+  /** False after the user's `unref()`. */
   #referenced = true;
   #waiters: ((failure?: Error) => void)[] = [];
   #closing: { done: Promise<void>; finish: () => void } | undefined;
@@ -70,6 +71,7 @@ export class ReconnectingNode {
     });
     this.#inFlight = new InFlightCalls(this.socket, {
       isFlowing: () => this.#flowing,
+      onBusyChange: () => this.#updateIdleReference(),
       onLateReply: (call, reply) => this.#onLateReply(call, reply),
       onError: (call, error) => this.#onError(call, error),
     });
@@ -173,6 +175,18 @@ export class ReconnectingNode {
 
   setReferenced(referenced: boolean): void {
     this.#referenced = referenced;
+    this.#updateReference();
+  }
+
+  #updateIdleReference(): void {
+    if (this.#policy.allowExitWhenIdle) this.#updateReference();
+  }
+
+  /** Has the socket, or the timer before the next attempt, keep the process alive for as long as it should. */
+  #updateReference(): void {
+    const idle = !this.#inFlight.oldest && this.#retries.backlog.size === 0 && this.#waiters.length === 0;
+    const referenced = this.#referenced && !(idle && this.#policy.allowExitWhenIdle);
+    this.socket.setReferenced(referenced);
     this.#step?.timer?.[referenced ? 'ref' : 'unref']();
   }
 
@@ -238,6 +252,7 @@ export class ReconnectingNode {
 
   /** Takes the next step towards sending again, once nothing is in flight. */
   #advance(): void {
+    this.#updateIdleReference();
     if (this.#flowing || this.#inFlight.oldest) return;
     const waiting = this.#retries.backlog.size > 0;
     if (this.state === 'closed') this.#evacuate(this.socket.cause);
@@ -255,7 +270,7 @@ export class ReconnectingNode {
       idle ? this.#reconnectDelay.delayMs : this.#retries.scheduleRound(),
     );
     this.#step = { timer, idle };
-    this.setReferenced(this.#referenced);
+    this.#updateReference();
   }
 
   async #round(): Promise<void> {

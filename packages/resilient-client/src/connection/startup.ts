@@ -1,12 +1,15 @@
+import { AsyncResource } from 'node:async_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ClientClosedError } from 'redis';
+import { ClientClosedError, ClientOfflineError } from '@redis/client';
 import { ignore } from '../node-redis/members.js';
-import { ConnectError, isAuthFailure, NotRunError, QueueFullError, rootCause } from '../retry/errors.js';
+import { ConnectError, isAuthFailure, notRunError, QueueFullError, rootCause } from '../retry/errors.js';
 import { backoffMs, MAX_WAITING_CALLS, type Policy } from '../retry/policy.js';
 
 interface Startable {
   /** Names the server in errors, without credentials. */
   target(): string;
+  /** node-redis' `disableOfflineQueue`: a call made while connecting fails at once. */
+  refusesEarlyCalls: boolean | undefined;
   /** One attempt, which ends in bounded time, and early when `stop` is called. */
   attempt(): Promise<void>;
   /** Drops whatever the attempts have opened. */
@@ -39,13 +42,15 @@ export class Startup {
   /** Runs `action` now if connected, and in its turn if `connect()` is under way. */
   whenOpen<Result>(command: string, action: () => Promise<Result>): Promise<Result> {
     if (this.state === 'open') return action();
-    if (this.state === 'closed') return Promise.reject(new NotRunError(command, new ClientClosedError()));
+    if (this.state === 'closed') return Promise.reject(notRunError(command, new ClientClosedError()));
+    if (this.#subject.refusesEarlyCalls) return Promise.reject(notRunError(command, new ClientOfflineError()));
     if (this.#held.length >= MAX_WAITING_CALLS) {
-      return Promise.reject(new NotRunError(command, new QueueFullError(MAX_WAITING_CALLS)));
+      return Promise.reject(notRunError(command, new QueueFullError(MAX_WAITING_CALLS)));
     }
     return new Promise((resolve, reject) => {
-      const run = async (): Promise<Result> => action();
-      this.#held.push((failure) => (failure ? reject(new NotRunError(command, failure)) : resolve(run())));
+      // The call is made later, but in its caller's async context, where tracing looks for its parent.
+      const run = AsyncResource.bind(async (): Promise<Result> => action());
+      this.#held.push((failure) => (failure ? reject(notRunError(command, failure)) : resolve(run())));
     });
   }
 

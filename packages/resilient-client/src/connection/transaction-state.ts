@@ -1,4 +1,4 @@
-import { ErrorReply, WatchError } from 'redis';
+import { ErrorReply, WatchError } from '@redis/client';
 import { type Batch, ignore } from '../node-redis/members.js';
 import { type Call, commandName, type Transaction } from '../retry/call.js';
 import { markNotRun, mayHaveRun } from '../retry/errors.js';

@@ -1,10 +1,9 @@
-// node-redis has no middleware hook, so this package replaces methods on its objects. This file lists every
-// undocumented member that is relied on; the tests run through all of them.
-import { channel } from 'node:diagnostics_channel';
+// node-redis has no middleware hook, so this package replaces methods on the objects that it makes. Every use of an
+// undocumented member is in this folder, and this file declares them all. The tests run through each of them.
 import type { EventEmitter } from 'node:events';
-import { type AnyRedisClientOptions, CHANNELS, createClient, RedisClient } from 'redis';
+import { type AnyRedisClientOptions, RedisClient } from '@redis/client';
 
-export type Empty = Record<never, never>;
+export type CreateClient = (options: AnyRedisClientOptions) => unknown;
 export type Args = readonly (string | Buffer)[];
 export type Batch = readonly { args: Args }[];
 export type Method = (...args: unknown[]) => Promise<unknown>;
@@ -25,9 +24,16 @@ export interface CommandQueue {
   readonly pendingCount: number;
   readonly decoder: { write(chunk: Buffer): unknown };
   addCommand(args: Args, options?: CommandOptions): Promise<unknown>;
+  /** Encodes the commands that are not yet written, and counts each as written when it is taken. */
+  commandsToWrite(): Iterable<Args>;
   /** Removes the commands that are not yet written. */
   extractAllCommands(): unknown[];
   rejectCommands(commands: unknown[], error: Error): void;
+}
+
+export interface SocketWriter {
+  readonly isReady: boolean;
+  write(commands: Iterable<Args>): void;
 }
 
 /** What node-redis returns is a view whose prototype, `_self`, holds the state. So is each `with*()` result. */
@@ -35,6 +41,7 @@ export interface View extends EventEmitter {
   _self: this;
   _commandOptions?: CommandOptions;
   readonly _keyPrefix?: string | Buffer;
+  duplicate(): unknown;
 }
 
 export interface NodeClient extends View {
@@ -51,16 +58,19 @@ export interface NodeClient extends View {
   _executeMulti(commands: Batch): Promise<unknown>;
   _executeCommand: Method;
   _getQueue(): CommandQueue;
+  _ejectSocket(): SocketWriter;
+  _insertSocket(socket: SocketWriter): void;
   /** Schedules a write of what is queued. */
   _unpause(): void;
 }
 
 export interface Parser {
   redisArgs: Args;
+  firstKey?: string;
   preserve?: unknown;
 }
 
-export interface ClusterNode {
+export interface ClusterMember {
   address: string;
   host: string;
   port: number;
@@ -70,24 +80,40 @@ export interface ClusterNode {
 export interface ClusterSlots {
   readonly isOpen: boolean;
   readonly isReady: boolean;
-  readonly slots: ({ master: ClusterNode } | undefined)[];
-  readonly masters: ClusterNode[];
-  readonly nodeByAddress: Map<string, ClusterNode>;
+  readonly slots: ({ master: ClusterMember } | undefined)[];
+  readonly masters: ClusterMember[];
+  readonly nodeByAddress: Map<string, ClusterMember>;
   readonly clientSideCache?: { onPoolClose(): void };
   connect(): Promise<void>;
   close(): Promise<void>;
   destroy(): void;
   rediscover(startWith: object | undefined, excluded: Set<string | undefined>): Promise<void>;
   /** Sets `node.client` at once, if there is none. */
-  nodeClient(node: ClusterNode): Promise<unknown>;
-  nodeAddressByClient(client: object): string | undefined;
+  nodeClient(node: ClusterMember): Promise<unknown>;
   getClientAndSlotNumber: Method;
 }
 
+/** Sends a command on the client of the member that node-redis has chosen. */
+export type ClusterSender = (client: object, options: CommandOptions) => Promise<unknown>;
+
 export interface ClusterClient extends View {
   _slots: ClusterSlots;
-  _execute: Method;
-  _executeWithPolicies: Method;
+  /** Plans which members get a command or a part of it, and calls `_execute` for each. */
+  _executeWithPolicies(
+    parser: Parser,
+    isReadonly: boolean,
+    options: CommandOptions | undefined,
+    makeSender: (part: Parser) => ClusterSender,
+  ): Promise<unknown>;
+  /** `pinnedClient` is given when the plan names the member, and `soleTarget` when the plan has only one entry. */
+  _execute(
+    parser: Parser,
+    isReadonly: boolean,
+    options: CommandOptions | undefined,
+    sender: ClusterSender,
+    pinnedClient?: object,
+    soleTarget?: object,
+  ): Promise<unknown>;
 }
 
 export interface SentinelClient extends View {
@@ -128,30 +154,35 @@ export function withoutDefaultTimeout<Options extends { commandOptions?: object 
   return { ...options, commandOptions: { timeout: undefined, ...options.commandOptions } };
 }
 
-const stockClasses = new Map<unknown, new (options: AnyRedisClientOptions) => NodeClient>();
+/** The object behind a view, which is the same for all views of one client. */
+export function stateOf(view: object): object {
+  return (view as View)._self;
+}
 
-/** `createClient`, which builds a new class for each set of options, at some 50 ms each. The stock one is kept. */
-export function createPlainClient(options: AnyRedisClientOptions): unknown {
-  if (options.modules || options.functions || options.scripts) return createClient(options);
-  const Class = stockClasses.get(options.RESP);
-  if (Class) return new Class(options);
-  const client = createClient(options);
-  stockClasses.set(options.RESP, Object.getPrototypeOf(client).constructor);
-  return client;
+export function commandOptionsOf(view: View): object | undefined {
+  return view._commandOptions;
+}
+
+/** Has a client that is not yet connected subscribe, when it connects, to all that another has subscribed to. */
+export function copySubscriptions(from: NodeClient, to: NodeClient): void {
+  for (const type of ['CHANNELS', 'PATTERNS', 'SHARDED']) {
+    for (const [channel, listeners] of from.getPubSubListeners(type))
+      to.getPubSubListeners(type).set(channel, listeners);
+  }
+}
+
+/** The options with which a client uses the client-side cache of the Sentinel client that it is part of. */
+export function sharedCacheOptions(sentinel: SentinelClient, typeMapping: object | undefined): object {
+  return { clientSideCache: sentinel.clientSideCache, cacheTypeMapping: typeMapping };
+}
+
+export function closeSharedCache(sentinel: SentinelClient): void {
+  sentinel.clientSideCache?.onPoolClose();
 }
 
 /** Makes the client select this database on later connections, without sending anything now. */
 export function rememberDatabase(client: NodeClient, database: number): void {
   void native.SELECT.call({ _self: client, sendCommand: ignore }, database);
-}
-
-const TRACES = ['start', 'end', 'asyncStart', 'asyncEnd', 'error']
-  .map((event) => channel(`tracing:${CHANNELS.TRACE_COMMAND}:${event}`))
-  .concat(channel(CHANNELS.COMMAND_REPLY));
-
-/** Whether anyone, such as OpenTelemetry, listens to what node-redis publishes about each command. */
-export function isTraced(): boolean {
-  return TRACES.some((trace) => trace.hasSubscribers);
 }
 
 export function ignore(): void {}

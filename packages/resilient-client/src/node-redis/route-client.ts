@@ -1,12 +1,13 @@
-import type { AnyRedisClientOptions } from 'redis';
-import type { CreateClient } from '../connection/node-socket.js';
+import type { AnyRedisClientOptions } from '@redis/client';
 import { type NodeSettings, ReconnectingNode } from '../connection/reconnecting-node.js';
+import { withServerName } from '../connection/server-name.js';
 import { Call, type Traits } from '../retry/call.js';
 import { asPartialFailure, mayHaveRun } from '../retry/errors.js';
 import {
   type Args,
   type Batch,
   type CommandOptions,
+  type CreateClient,
   ignore,
   type Method,
   type NodeClient,
@@ -17,6 +18,7 @@ import {
   type ScriptDefinition,
   SUBSCRIPTION_METHODS,
 } from './members.js';
+import { isTraced } from './tracing.js';
 
 type Transform = (reply: unknown, preserve: unknown, typeMapping: unknown) => unknown;
 
@@ -26,7 +28,7 @@ export function createNode(
   options: AnyRedisClientOptions,
   settings: NodeSettings,
 ): ReconnectingNode {
-  const node = new ReconnectingNode(create, options, settings);
+  const node = new ReconnectingNode(create, withServerName(options), settings);
   routeCommands(node);
   routeBatches(node);
   routeConnectionCommands(node);
@@ -51,7 +53,7 @@ function routeCommands(node: ReconnectingNode): void {
       transform?: Transform,
     ): Promise<unknown> {
       const args = parser.redisArgs;
-      if (socket.mayBypass && args[0] !== 'HIMPORT')
+      if (!socket.caches && !isTraced() && args[0] !== 'HIMPORT')
         return shape(submit(this, args, options), parser, options, transform);
       return native._executeCommand.call(this, command, parser, options, transform);
     },
@@ -141,15 +143,12 @@ function routeLifecycle(node: ReconnectingNode): void {
       return node.isReady;
     },
     close: () => node.close(),
-    destroy: () => node.destroy(),
-    ref(): void {
-      node.setReferenced(true);
-      native.ref.call(client);
+    destroy(): void {
+      node.destroy();
+      node.socket.flushEvents();
     },
-    unref(): void {
-      node.setReferenced(false);
-      native.unref.call(client);
-    },
+    ref: () => node.setReferenced(true),
+    unref: () => node.setReferenced(false),
   });
 }
 

@@ -1,4 +1,4 @@
-import { AbortError, TimeoutError } from 'redis';
+import { AbortError, TimeoutError } from '@redis/client';
 import { ignore } from '../node-redis/members.js';
 import type { Call } from './call.js';
 

@@ -1,5 +1,7 @@
+import { AsyncResource } from 'node:async_hooks';
 import { type Args, type Batch, type CommandOptions, ignore, type NodeClient } from '../node-redis/members.js';
-import { markNotRun, NotRunError, OutcomeUnknownError } from './errors.js';
+import { isTraced } from '../node-redis/tracing.js';
+import { markNotRun, notRunError, OutcomeUnknownError } from './errors.js';
 
 export interface ReplicaWait {
   count: number;
@@ -67,6 +69,8 @@ export class Call {
   /** Its neighbours in flight. */
   previous: Call | undefined;
   next: Call | undefined;
+  /** While commands are traced: the caller's async context, so that a retry's span has the right parent. */
+  readonly tracedScope = isTraced() ? new AsyncResource('RedisCall') : undefined;
   #history: History | undefined;
   #outcome: Outcome | undefined;
 
@@ -105,8 +109,8 @@ export class Call {
 
   /** Rejects with the error that says what is known of the outcome. */
   abandon(cause: Error): void {
-    const Failure = this.#history?.mayHaveRun ? OutcomeUnknownError : NotRunError;
-    this.#settleLater().reject(new Failure(this.name, cause));
+    const unknown = this.#history?.mayHaveRun;
+    this.#settleLater().reject(unknown ? new OutcomeUnknownError(this.name, cause) : notRunError(this.name, cause));
   }
 
   /** Rejects with an error as it is. */

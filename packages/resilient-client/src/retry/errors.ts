@@ -1,8 +1,18 @@
-import { ClientClosedError } from 'redis';
+import { ClientClosedError, ClientOfflineError } from '@redis/client';
+
+/** Errors of node-redis' classes that also count as a `NotRunError`. */
+const adopted = new WeakSet<object>();
 
 /** The base of every error this package makes. Match on `code`. No message holds arguments or credentials. */
 export abstract class ResilientClientError extends Error {
   abstract readonly code: string;
+
+  static override [Symbol.hasInstance](this: { prototype: object }, value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: subclasses inherit this method, and each must answer for itself
+    const { prototype } = this;
+    const tested = adopted.has(value as object) ? Object.create(NotRunError.prototype) : value;
+    return Object.prototype.isPrototypeOf.call(prototype, tested);
+  }
 
   constructor(message: string, cause: Error) {
     // A refused dual-stack connection is an AggregateError with a code and no message.
@@ -36,6 +46,20 @@ export class NotRunError extends ResilientClientError {
     this.code = cause instanceof ClientClosedError ? 'CLIENT_CLOSED' : 'NOT_RUN';
     markNotRun(this);
   }
+}
+
+/**
+ * Programs written for node-redis test for its `ClientClosedError` and `ClientOfflineError`. For those two causes the
+ * error has node-redis' class and message, and is a `NotRunError` as well, by its fields and to `instanceof`.
+ */
+export function notRunError(command: string, cause: Error): NotRunError {
+  const own = new NotRunError(command, cause);
+  const Native = [ClientClosedError, ClientOfflineError].find((Class) => cause instanceof Class);
+  if (!Native) return own;
+  const error = Object.assign(new Native(), { name: own.name, code: own.code, command, cause });
+  adopted.add(error);
+  markNotRun(error);
+  return error as NotRunError;
 }
 
 /** `connect()` failed. The client is closed, and `connect()` may be called again. */

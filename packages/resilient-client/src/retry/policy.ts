@@ -11,6 +11,8 @@ export interface ResilienceOptions {
   retryDelayMs?: number;
   /** How long a connection or handshake may stay silent before it is replaced. Default: 5000. */
   replyTimeoutMs?: number;
+  /** Lets the process exit while no call is under way, without `close()`. Default: false. */
+  allowExitWhenIdle?: boolean;
   /** Further commands that are safe to repeat: a name (`'JSON.SET'`) or two words (`'FCALL my_function'`). */
   safeCommands?: readonly string[];
   /** Scripts that are safe to repeat: Lua source, or what `defineScript` returns. */
@@ -21,6 +23,7 @@ export interface Policy {
   readonly retryLimit: number;
   readonly retryDelayMs: number;
   readonly replyTimeoutMs: number;
+  readonly allowExitWhenIdle: boolean;
   isSafe(args: Args): boolean;
 }
 
@@ -35,6 +38,7 @@ export function resolvePolicy(options: ResilienceOptions): Policy {
     retryLimit: wholeNumber('retryLimit', options.retryLimit ?? fromEnvironment('REDIS_RETRY_LIMIT') ?? 2, 0),
     retryDelayMs: wholeNumber('retryDelayMs', options.retryDelayMs ?? fromEnvironment('REDIS_RETRY_DELAY') ?? 50, 0),
     replyTimeoutMs: wholeNumber('replyTimeoutMs', options.replyTimeoutMs ?? 5000, 1),
+    allowExitWhenIdle: trueOrFalse('allowExitWhenIdle', options.allowExitWhenIdle ?? false),
     isSafe: safetyOf(options),
   };
 }
@@ -54,6 +58,11 @@ export function wholeNumber(name: string, value: unknown, least: number): number
   if (typeof value === 'number' && Number.isInteger(value) && value >= least && value <= MAX_TIMER_MS) return value;
   const shown = typeof value === 'string' ? JSON.stringify(value) : String(value);
   throw new RangeError(`${name} must be a whole number from ${least} to ${MAX_TIMER_MS}, not ${shown}`);
+}
+
+function trueOrFalse(name: string, value: unknown): boolean {
+  if (typeof value === 'boolean') return value;
+  throw new TypeError(`${name} must be true or false, not ${JSON.stringify(value)}`);
 }
 
 function fromEnvironment(name: string): number | undefined {

@@ -1,4 +1,4 @@
-import { AbortError, ErrorReply, TimeoutError, WatchError } from 'redis';
+import { AbortError, ErrorReply, TimeoutError, WatchError } from '@redis/client';
 import type { NodeSocket } from '../connection/node-socket.js';
 import { Backlog } from './backlog.js';
 import type { Call } from './call.js';

@@ -1,8 +1,8 @@
-import type { AnyRedisClientOptions } from 'redis';
-import type { CreateClient } from '../connection/node-socket.js';
+import type { AnyRedisClientOptions } from '@redis/client';
 import type { ReconnectingNode, Topology } from '../connection/reconnecting-node.js';
-import { type ClusterClient, type ClusterNode, type ClusterSlots, ignore, override } from '../node-redis/members.js';
+import { type ClusterClient, type ClusterMember, type CreateClient, override, stateOf } from '../node-redis/members.js';
 import { createNode, forwardRetryEvents } from '../node-redis/route-client.js';
+import { SlotMap } from '../node-redis/slot-map.js';
 import type { Call } from '../retry/call.js';
 import { isAuthFailure } from '../retry/errors.js';
 import { discoveryPolicy, type Policy } from '../retry/policy.js';
@@ -13,25 +13,29 @@ const RETIRE_SHARE = 0.2;
 /** The nodes of one cluster client. node-redis keeps the map of slots; this moves calls to where that map points. */
 export class ClusterNodes implements Topology {
   readonly #cluster: ClusterClient;
-  readonly #slots: ClusterSlots;
+  readonly #slots: SlotMap;
   readonly #policy: Policy;
   readonly #nodeByClient = new WeakMap<object, ReconnectingNode>();
   readonly #nodes = new Set<ReconnectingNode>();
   /** Nodes that are importing their first slot, which the map does not list yet. */
-  readonly #newcomers = new Map<string, ClusterNode>();
+  readonly #newcomers = new Map<string, ClusterMember>();
   #lastError: Error | undefined;
 
   constructor(cluster: ClusterClient, policy: Policy) {
     this.#cluster = cluster;
-    this.#slots = cluster._slots;
+    this.#slots = new SlotMap(cluster);
     this.#policy = policy;
     cluster.on('error', (error: Error) => {
       this.#lastError = error;
     });
   }
 
+  get primaries(): readonly ClusterMember[] {
+    return this.#slots.primaries;
+  }
+
   get allPrimariesReady(): boolean {
-    return this.#slots.masters.every(({ client }) => !client || this.nodeOf(client).isReady);
+    return this.#slots.primaries.every(({ client }) => !client || this.nodeOf(client).isReady);
   }
 
   /** Makes the client that node-redis has asked for. */
@@ -44,31 +48,36 @@ export class ClusterNodes implements Topology {
     this.#nodes.add(node);
     client.on('end', () => this.#nodes.delete(node));
     if (!discovers) forwardRetryEvents(node, this.#cluster);
+    const connect = (): Promise<void> => (discovers ? node.connect() : this.#start(node));
     override(client, {
-      // A node that is down must not hold up discovery: it keeps calls while it connects.
-      connect: async () => {
-        if (discovers) await node.connect();
-        else node.start();
-        return client;
+      async connect(): Promise<object> {
+        await connect();
+        return this;
       },
-      destroy: () => (this.#slots.isOpen && !discovers ? this.#retire(node) : node.destroy()),
+      destroy: () => {
+        if (this.#slots.isOpen && !discovers) return this.#retire(node);
+        node.destroy();
+        node.socket.flushEvents();
+      },
     });
     return client;
   }
 
+  /** Only `connect()` waits for its nodes. Later, one that is down must not hold up discovery, and keeps its calls. */
+  async #start(node: ReconnectingNode): Promise<void> {
+    if (this.#slots.isKnown) return node.start();
+    // The other shards are of use while one is down, but not with a wrong password.
+    await node.connect().catch((error) => isAuthFailure(error) && Promise.reject(error));
+  }
+
   nodeOf(client: object): ReconnectingNode {
-    return this.#nodeByClient.get(client) as ReconnectingNode;
+    return this.#nodeByClient.get(stateOf(client)) as ReconnectingNode;
   }
 
   async connect(): Promise<void> {
     try {
-      await this.#slots.connect().catch((error: Error) => Promise.reject(this.#lastError ?? error));
-      if (this.#slots.masters.length === 0) throw new Error('No node serves any slot');
-      const nodes = this.#slots.masters.flatMap(({ client }) => (client ? [this.nodeOf(client)] : []));
-      // The other shards are of use while one is down, but not with a wrong password.
-      await Promise.all(
-        nodes.map((node) => node.connect().catch((error) => isAuthFailure(error) && Promise.reject(error))),
-      );
+      await this.#slots.discover().catch((error: Error) => Promise.reject(this.#lastError ?? error));
+      if (this.#slots.primaries.length === 0) throw new Error('No node serves any slot');
     } catch (error) {
       this.destroy();
       throw error;
@@ -77,38 +86,35 @@ export class ClusterNodes implements Topology {
 
   async close(): Promise<void> {
     const closing = [...this.#nodes].map((node) => node.close());
-    this.#slots.clientSideCache?.onPoolClose();
     this.#newcomers.clear();
-    await Promise.all([...closing, this.#slots.isOpen && this.#slots.close()]);
+    await Promise.all([...closing, this.#slots.close()]);
   }
 
   destroy(): void {
-    this.#slots.clientSideCache?.onPoolClose();
-    if (this.#slots.isOpen) this.#slots.destroy();
+    this.#slots.destroy();
     this.#newcomers.clear();
     for (const node of this.#nodes) node.destroy();
   }
 
   submitToPrimary(call: Call, address?: string): Promise<unknown> {
-    const { masters } = this.#slots;
+    const { primaries } = this.#slots;
     const member =
       address === undefined
-        ? (masters.find(({ client }) => client && this.nodeOf(client).isReady) ?? masters[0])
-        : masters.find((master) => master.address === address);
+        ? (primaries.find(({ client }) => client && this.nodeOf(client).isReady) ?? primaries[0])
+        : primaries.find((primary) => primary.address === address);
     if (member) return this.#nodeAt(member).submit(call);
     call.abandon(new Error(`${address ?? 'No node'} is not a primary of the cluster`));
     return call.promise;
   }
 
   async refresh(from?: ReconnectingNode, reason?: 'moved' | 'trouble'): Promise<void> {
-    if (!this.#slots.isReady) return;
+    if (!this.#slots.isKnown) return;
     const client = from?.socket.client;
     // A node that redirects knows the new owner first. One in trouble is the last to ask.
-    const troubled = new Set(client && reason === 'trouble' ? [this.#slots.nodeAddressByClient(client)] : []);
-    await this.#slots.rediscover(reason === 'moved' ? client : undefined, troubled).catch(ignore);
+    await this.#slots.rediscover(reason === 'moved' ? { first: client } : { last: client });
     for (const [address, member] of this.#newcomers) {
       const node = this.#nodeAt(member);
-      if (node.isReady && !this.#slots.nodeByAddress.has(address)) continue;
+      if (node.isReady && !this.#slots.memberAt(address)) continue;
       this.#newcomers.delete(address);
       void node.close();
     }
@@ -117,7 +123,7 @@ export class ClusterNodes implements Topology {
 
   route({ askAt, options }: Call): ReconnectingNode | undefined {
     if (!this.#slots.isOpen || options?.slotNumber === undefined) return undefined;
-    const member = askAt === undefined ? this.#slots.slots[options.slotNumber]?.master : this.#memberAt(askAt);
+    const member = askAt === undefined ? this.#slots.ownerOf(options.slotNumber) : this.#memberAt(askAt);
     return member && this.#nodeAt(member);
   }
 
@@ -132,8 +138,8 @@ export class ClusterNodes implements Topology {
     for (const successor of successors) successor?.holdUntil(drained);
   }
 
-  #memberAt(address: string): ClusterNode {
-    const known = this.#slots.nodeByAddress.get(address) ?? this.#newcomers.get(address);
+  #memberAt(address: string): ClusterMember {
+    const known = this.#slots.memberAt(address) ?? this.#newcomers.get(address);
     if (known) return known;
     const colon = address.lastIndexOf(':');
     const member = { address, host: address.slice(0, colon), port: Number(address.slice(colon + 1)) };
@@ -141,8 +147,7 @@ export class ClusterNodes implements Topology {
     return member;
   }
 
-  #nodeAt(member: ClusterNode): ReconnectingNode {
-    if (!member.client) this.#slots.nodeClient(member).catch(ignore);
-    return this.nodeOf(member.client as object);
+  #nodeAt(member: ClusterMember): ReconnectingNode {
+    return this.nodeOf(this.#slots.clientOf(member));
   }
 }

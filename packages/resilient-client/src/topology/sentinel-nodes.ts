@@ -1,7 +1,13 @@
-import type { AnyRedisClientOptions, RedisSentinelOptions } from 'redis';
+import type { AnyRedisClientOptions, RedisSentinelOptions } from '@redis/client';
 import type { ReconnectingNode, Topology } from '../connection/reconnecting-node.js';
 import type { TransactionState } from '../connection/transaction-state.js';
-import { ignore, type SentinelClient } from '../node-redis/members.js';
+import {
+  closeSharedCache,
+  copySubscriptions,
+  ignore,
+  type SentinelClient,
+  sharedCacheOptions,
+} from '../node-redis/members.js';
 import { forwardRetryEvents } from '../node-redis/route-client.js';
 import type { Policy } from '../retry/policy.js';
 import { type Address, keyOf, nodeAt, SentinelWatch, type Sighting } from './sentinel-watch.js';
@@ -10,8 +16,6 @@ import { type Address, keyOf, nodeAt, SentinelWatch, type Sighting } from './sen
 interface PrimaryFollower {
   node: ReconnectingNode;
 }
-
-const SUBSCRIPTION_TYPES = ['CHANNELS', 'PATTERNS', 'SHARDED'];
 
 /** The nodes of one Sentinel client, kept on the servers that the Sentinels name. */
 export class SentinelNodes {
@@ -41,7 +45,7 @@ export class SentinelNodes {
     return this.#main?.node.isReady ?? false;
   }
 
-  /** The node to the primary that all calls share, so that they keep their order. */
+  /** The node of the primary that all calls share, so that they keep their order. */
   get main(): ReconnectingNode {
     this.#main ??= this.#openFollower();
     return this.#main.node;
@@ -91,7 +95,7 @@ export class SentinelNodes {
 
   #forget(): void {
     this.watch.stop();
-    this.#sentinel.clientSideCache?.onPoolClose();
+    closeSharedCache(this.#sentinel);
     this.#followers.clear();
     this.replicas.clear();
     this.#idle = [];
@@ -134,11 +138,7 @@ export class SentinelNodes {
   #move(follower: PrimaryFollower): void {
     const old = follower.node;
     follower.node = this.#nodeAtPrimary(() => follower.node, old.transactions);
-    for (const type of SUBSCRIPTION_TYPES) {
-      const subscriptions = follower.node.socket.client.getPubSubListeners(type);
-      for (const [channel, listeners] of old.socket.client.getPubSubListeners(type))
-        subscriptions.set(channel, listeners);
-    }
+    copySubscriptions(old.socket.client, follower.node.socket.client);
     follower.node.start();
     old.destroy(new Error('Sentinel has named another primary'));
   }
@@ -162,8 +162,7 @@ export class SentinelNodes {
       RESP,
       ...nodeClientOptions,
       socket: { ...nodeClientOptions?.socket, reconnectStrategy: undefined },
-      clientSideCache: this.#sentinel.clientSideCache,
-      cacheTypeMapping: commandOptions?.typeMapping,
+      ...sharedCacheOptions(this.#sentinel, commandOptions?.typeMapping),
     } as AnyRedisClientOptions;
     const topology = { route, refresh: () => this.watch.look().catch(ignore) };
     const node = nodeAt(address, options, { policy: this.#policy, topology, transactions });

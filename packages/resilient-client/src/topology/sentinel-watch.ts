@@ -1,6 +1,7 @@
-import { type AnyRedisClientOptions, ClientClosedError, type RedisSentinelOptions } from 'redis';
+import { type AnyRedisClientOptions, ClientClosedError, type RedisSentinelOptions } from '@redis/client';
 import type { NodeSettings, ReconnectingNode } from '../connection/reconnecting-node.js';
-import { createPlainClient, ignore, type NodeClient } from '../node-redis/members.js';
+import { clientFactory, NO_MODULES } from '../node-redis/factories.js';
+import { ignore, type NodeClient } from '../node-redis/members.js';
 import { createNode } from '../node-redis/route-client.js';
 import { rootCause } from '../retry/errors.js';
 import { discoveryPolicy, type Policy } from '../retry/policy.js';
@@ -21,10 +22,10 @@ export function keyOf({ host, port }: Address): string {
   return `${host}:${port}`;
 }
 
-/** A node to one server of the group. It is not yet started. */
+/** The node for one server of the group. It is not yet started. */
 export function nodeAt(address: Address, options: AnyRedisClientOptions, settings: NodeSettings): ReconnectingNode {
   const socket = { ...options.socket, ...address } as AnyRedisClientOptions['socket'];
-  return createNode(createPlainClient, { ...options, socket }, settings);
+  return createNode(clientFactory(NO_MODULES), { ...options, socket }, settings);
 }
 
 /** Keeps asking one Sentinel where the primary is, and turns to the next when that one fails or has lost it. */
@@ -51,6 +52,7 @@ export class SentinelWatch {
 
   start(): void {
     this.#timer ??= setInterval(() => this.look().catch(ignore), this.#options.scanInterval || POLL_MS);
+    if (this.#policy.allowExitWhenIdle) this.#timer.unref();
   }
 
   stop(): void {

@@ -83,6 +83,7 @@ function failure(check: string, error: unknown, fix: string): Finding {
 }
 
 function fixFor(error: unknown): string {
+  if (/certificate/.test(messageOf(error))) return 'Trust it with --tls-ca <file>, or with tls in the config';
   if (hasCode(error, 'KEELQ_UNAVAILABLE'))
     return 'Check that the server is up, its host and port, and whether it needs rediss://';
   if (hasCode(error, 'KEELQ_STORAGE_REFUSED'))
