@@ -1,6 +1,6 @@
 // Everything but the drop-in functions, whose modules (JSON, search and so on) take time to load.
 export { type AnyResilientClient, type ClientRecipe, isResilientClient } from './api/backend.js';
-export { createBareClient, recipeOf } from './api/recipe.js';
+export { type BareClient, createBareClient, recipeOf } from './api/recipe.js';
 export { primariesOf, primaryOptionsOf, type RunOptions, runCommand, runScript, type ScriptCall } from './api/run.js';
 export {
   ConnectError,

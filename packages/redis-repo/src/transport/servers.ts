@@ -1,8 +1,6 @@
 import { StorageError } from '@keelq/core';
-import { DEFAULT_QUEUE } from '@keelq/core/storage';
 import { type AnyResilientClient, runCommand } from '@keelq/resilient-client/bare';
 import { ErrorReply } from '@redis/client';
-import { keysOf } from '../format/keys.js';
 import { toStorageError } from './storage-error.js';
 
 /** What INFO says of a primary. A field is undefined when the server does not tell. */
@@ -81,11 +79,11 @@ export function refuseUnfit(server: ServerDescription, allowEviction: boolean | 
 }
 
 /**
- * Whether the server refuses a script over the default queue's untagged keys. Redis Cloud, Redis Enterprise and Azure
+ * Whether the server refuses a script over keys like the default queue's own. Redis Cloud, Redis Enterprise and Azure
  * put shards behind one address, and INFO does not show it. A prefix with a hash tag of its own passes, as it should.
  */
 export function hasHiddenShards(client: AnyResilientClient, prefix: string): Promise<boolean> {
-  const keys = Object.values(keysOf(prefix, DEFAULT_QUEUE, false));
+  const keys = ['a', 'b', 'c'].map((name) => `${prefix}:probe-${name}`);
   return runCommand(client, ['EVAL', 'return 1', `${keys.length}`, ...keys], { repeatable: true }).then(
     () => false,
     (error) => {

@@ -4,8 +4,12 @@
 //
 // The invariant: between onChange(true) and the next onChange(false), one socket has been subscribed throughout.
 
-import { type AnyResilientClient, createBareClient, primaryOptionsOf } from '@keelq/resilient-client/bare';
-import type { RedisClientType } from '@redis/client';
+import {
+  type AnyResilientClient,
+  type BareClient,
+  createBareClient,
+  primaryOptionsOf,
+} from '@keelq/resilient-client/bare';
 import type { Connection } from './connection.js';
 
 export interface SubscriptionListener {
@@ -13,8 +17,6 @@ export interface SubscriptionListener {
   /** True after each subscription that the server has confirmed, and false as soon as messages may be missed. */
   onChange(subscribed: boolean): void;
 }
-
-type Subscriber = RedisClientType;
 
 /** Callers can poll without a subscription, so they are not kept waiting for one any longer than this. */
 const READY_WITHIN_MS = 2000;
@@ -33,10 +35,10 @@ export class Subscription {
   readonly #firstAttempt: Promise<void>;
   #state: 'waiting' | 'subscribing' | 'subscribed' | 'closed' = 'waiting';
   #mainClient: AnyResilientClient | undefined;
-  #subscriber: Subscriber | undefined;
+  #subscriber: BareClient | undefined;
   /** The next ping while subscribed, and the next attempt while waiting. */
   #timer: NodeJS.Timeout | undefined;
-  #pinged: Subscriber | undefined;
+  #pinged: BareClient | undefined;
   #failures = 0;
   /** Picks a cluster's node. It starts anywhere to spread the processes, and moves on with each attempt. */
   #turn = Math.floor(Math.random() * 1000);
@@ -107,7 +109,7 @@ export class Subscription {
   }
 
   /** The main client knows where the primaries are now. Every node of a cluster hears what any node publishes. */
-  async #nextSubscriber(): Promise<Subscriber | undefined> {
+  async #nextSubscriber(): Promise<BareClient | undefined> {
     const { client } = await this.#connection.open();
     if (this.#state === 'closed') return undefined;
     this.#mainClient ??= client.on('ready', this.#onMainReconnected);
@@ -116,13 +118,13 @@ export class Subscription {
     return options && createSubscriber(options);
   }
 
-  async #subscribe(subscriber: Subscriber): Promise<void> {
+  async #subscribe(subscriber: BareClient): Promise<void> {
     await subscriber.connect();
     await subscriber.subscribe(this.#channel, (text) => this.#listener.onMessage(text));
   }
 
   /** Resolves with whether the request succeeded. Dropping the subscriber makes a silent request fail. */
-  async #dropUnlessSettled(subscriber: Subscriber, request: Promise<unknown>): Promise<boolean> {
+  async #dropUnlessSettled(subscriber: BareClient, request: Promise<unknown>): Promise<boolean> {
     let settled = false;
     // After a handler has blocked the event loop, timers run before sockets are read. The reply gets its turn first.
     const expire = (): unknown => setImmediate(() => settled || this.#drop(subscriber));
@@ -143,7 +145,7 @@ export class Subscription {
     else if (this.#state === 'waiting') this.#retryLater();
   };
 
-  #drop(subscriber: Subscriber): void {
+  #drop(subscriber: BareClient): void {
     if (subscriber !== this.#subscriber) return;
     const wasSubscribed = this.subscribed;
     this.#retryLater();
@@ -163,12 +165,14 @@ export class Subscription {
 
   #hangUp(): void {
     clearTimeout(this.#timer);
-    this.#subscriber?.destroy();
+    const subscriber = this.#subscriber;
+    // Forgotten first, because destroying it emits its end at once.
     this.#subscriber = undefined;
+    subscriber?.destroy();
   }
 }
 
-function createSubscriber(options: { socket?: object }): Subscriber {
+function createSubscriber(options: { socket?: object }): BareClient {
   const own = {
     ...options,
     socket: { ...options.socket, reconnectStrategy: false, socketTimeout: undefined },

@@ -1,16 +1,17 @@
 import { type AnyRedisClientOptions, createClientPool, type RedisModules } from '@redis/client';
 import type { ReconnectingNode } from '../connection/reconnecting-node.js';
 import { Startup } from '../connection/startup.js';
-import { clientFactory, withModules } from '../node-redis/factories.js';
+import { clientFactory, createCommandless, withModules } from '../node-redis/factories.js';
 import { commandOptionsOf, override } from '../node-redis/members.js';
 import { createNode } from '../node-redis/route-client.js';
 import { type ResilienceOptions, resolvePolicy } from '../retry/policy.js';
 import { type AnyResilientClient, BACKEND, type Backend } from './backend.js';
 import { checkUrl } from './url.js';
 
+/** Without `modules`, the client has no method for any single command. */
 export function buildClient(
   options: AnyRedisClientOptions & ResilienceOptions,
-  modules: RedisModules,
+  modules?: RedisModules,
 ): AnyResilientClient {
   checkUrl(options);
   const policy = resolvePolicy(options);
@@ -20,7 +21,10 @@ export function buildClient(
     attempt: () => node.connect(),
     stop: () => node.destroy(),
   });
-  const node: ReconnectingNode = createNode(clientFactory(modules), options, { policy, startup });
+  const node: ReconnectingNode = createNode(modules ? clientFactory(modules) : createCommandless, options, {
+    policy,
+    startup,
+  });
   const { client } = node.socket;
   const backend: Backend = {
     recipe: () => ({ kind: 'client', options: withDatabase(options, node.transactions.database) }),
@@ -35,7 +39,7 @@ export function buildClient(
       return this;
     },
     // A pool has no watchdog, so it keeps node-redis' own timeouts.
-    createPool: (poolOptions?: object): object => createClientPool(withModules(options, modules), poolOptions),
+    createPool: (poolOptions?: object): object => createClientPool(withModules(options, modules ?? {}), poolOptions),
     duplicate(overrides?: object): object {
       return buildClient({ ...options, commandOptions: commandOptionsOf(this), ...overrides }, modules);
     },

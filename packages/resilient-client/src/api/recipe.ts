@@ -6,6 +6,8 @@ import { buildClient } from './client.js';
 import { buildCluster } from './cluster.js';
 import { buildSentinel } from './sentinel.js';
 
+export type BareClient = AnyResilientClient & Pick<RedisClientType, 'sendCommand' | 'subscribe' | 'ref' | 'unref'>;
+
 /** How to open more connections like this client's, be it a resilient or a plain node-redis one. */
 export function recipeOf(client: object): ClientRecipe {
   const backend = findBackend(client);
@@ -18,11 +20,11 @@ export function recipeOf(client: object): ClientRecipe {
   );
 }
 
-/** Makes a resilient client that is not yet connected, without the methods of JSON, search and the other modules. */
-export function createBareClient(recipe: ClientRecipe & { kind: 'client' }): RedisClientType;
+/** Makes a resilient client that is not yet connected, for `runScript` and `runCommand`. It is quick to load and make. */
+export function createBareClient(recipe: ClientRecipe & { kind: 'client' }): BareClient;
 export function createBareClient(recipe: ClientRecipe): AnyResilientClient;
 export function createBareClient(recipe: ClientRecipe): AnyResilientClient {
-  return buildFromRecipe(recipe, NO_MODULES);
+  return recipe.kind === 'client' ? buildClient({ ...recipe.options }) : buildFromRecipe(recipe, NO_MODULES);
 }
 
 export function buildFromRecipe({ kind, options }: ClientRecipe, modules: RedisModules): AnyResilientClient {

@@ -39,6 +39,9 @@ export function clientFactory(modules: RedisModules): CreateClient {
   };
 }
 
+/** A client with `sendCommand` and subscriptions alone, which spares a process the 20 ms that building a class takes. */
+export const createCommandless: CreateClient = (options) => new RedisClient(options);
+
 /** node-redis supplies the methods and never connects: it would repeat any write, and wait without a deadline. */
 export function createSentinelShell(options: RedisSentinelOptions): SentinelClient {
   return (createSentinel(withoutDefaultTimeout(options)) as unknown as SentinelClient)._self;
