@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { until } from '@keelq/testkit';
+import { startRedis, until } from '@keelq/testkit';
 import { Queue } from 'bullmq';
 import { APP, redis, SLOW, test } from './harness.js';
 
@@ -92,4 +92,21 @@ test('doctor fails an evicting server and a wrong password, with the fix', async
   const refused = await scene.run(['doctor', '--url', scene.server.url.replace('right', 'wrong')]);
   expect(refused).toMatchObject({ code: 1, stdout: expect.stringMatching(/^fail +connection .*WRONGPASS.*\n +Fix: /) });
   expect(evicting.stdout + refused.stdout).not.toContain('secret');
+});
+
+test('doctor names the flag that trusts a private certificate, and passes with it', async ({
+  scene,
+  expect,
+  onTestFinished,
+}) => {
+  const server = await startRedis({ tls: true });
+  onTestFinished(() => server.close());
+  const file = join(scene.folder, 'ca.pem');
+  writeFileSync(file, server.clientOptions.socket.ca);
+  const doctor = (...flags) => scene.run(['doctor', '--url', server.url, ...flags]);
+  expect(await doctor()).toMatchObject({ code: 1, stdout: expect.stringMatching(/Fix: .*--tls-ca/) });
+  expect((await doctor('--tls-ca', file, '--tls-servername', 'other.test')).code).toBe(1);
+  for (const flags of [['--tls-ca', file], ['--tls-insecure']]) {
+    expect(await doctor(...flags)).toMatchObject({ code: 0, stdout: expect.stringMatching(/^ok +old keys/m) });
+  }
 });
