@@ -13,8 +13,15 @@ const ON_REDIS = ['core', 'resilient-client', 'redis-repo'];
 
 describe.concurrent('the tarballs', () => {
   test('load in Jest, beside the oldest queues and clients', async ({ onTestFinished }) => {
-    const peers = ['@opentelemetry/api', 'pg'];
-    const folder = await install(...TARBALLS, ...peers, 'jest@30', 'bullmq@4', 'bull@4', 'redis@4', 'ioredis@4');
+    const folder = await install(
+      ...TARBALLS,
+      '@opentelemetry/api',
+      'jest@30',
+      'bullmq@4',
+      'bull@4',
+      'redis@4',
+      'ioredis@4',
+    );
     const specifiers = ENTRY_POINTS.map(({ specifier }) => specifier).filter((name) => !name.includes('nestjs'));
     writeFileSync(join(folder, 'entry-points.json'), JSON.stringify(specifiers));
     cpSync(join(FILES, 'bus.cjs'), join(folder, 'bus.test.js'));
