@@ -6,6 +6,7 @@ export { type PgBouncer, startPgBouncer } from './postgres/pgbouncer.js';
 export { type PostgresOptions, type PostgresServer, startPostgres } from './postgres/server.js';
 export { type Child, type Exit, type ProcessOptions, startNode } from './process.js';
 export type { Match } from './proxy/faults.js';
+export { Framer } from './proxy/framer.js';
 export { type FaultProxy, type HeldRequest, startProxy } from './proxy/proxy.js';
 export { seededRandom } from './random.js';
 export { tempDir } from './reaper.js';
