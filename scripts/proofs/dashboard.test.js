@@ -78,7 +78,7 @@ async function operate(name, link, { repository }) {
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('response', (response) => response.status() >= 400 && faults.push(response.url()));
   const shows = (text) =>
-    page.waitForFunction((wanted) => document.body.innerText.includes(wanted), { polling: 50 }, text);
+    page.waitForFunction((wanted) => document.body.textContent.includes(wanted), { polling: 50 }, text);
   const press = (text, within = '') =>
     page.locator(`::-p-xpath(${within}//button[normalize-space()="${text}"])`).click();
   const go = (route) =>
