@@ -14,7 +14,7 @@ export const BUS_KEYS = [
   'keepCompleted',
   'keepFailed',
 ] as const;
-export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules'] as const;
+export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'prefetch', 'limits', 'schedules'] as const;
 export const REPOSITORY_KEYS = [
   'url',
   'tls',

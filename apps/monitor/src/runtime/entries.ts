@@ -7,6 +7,7 @@ import type { LogEntry } from './log.js';
 const LEVELS = {
   succeeded: 'info',
   deferred: 'info',
+  suspended: 'info',
   released: 'info',
   discarded: 'warn',
   unhandled: 'warn',

@@ -17,7 +17,7 @@ type Failure = Extract<OutcomeEvent, { error: unknown }>;
 type Counts = Record<Exclude<OutcomeEvent['type'], Failure['type']>, number>;
 
 function noCounts(): Counts {
-  return { succeeded: 0, deferred: 0, unhandled: 0, released: 0, discarded: 0 };
+  return { succeeded: 0, deferred: 0, suspended: 0, unhandled: 0, released: 0, discarded: 0 };
 }
 
 /** Turns events into log entries. Every run is in exactly one: its own, or a summary. */
@@ -42,6 +42,7 @@ export class EventLog {
     switch (event.type) {
       case 'succeeded':
       case 'deferred':
+      case 'suspended':
       case 'unhandled':
       case 'released':
       case 'discarded':

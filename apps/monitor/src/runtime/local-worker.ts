@@ -40,6 +40,13 @@ export function concurrencyOf({ concurrency, isolate }: WorkerFlags, config: Kee
   return checkInteger('With --isolate, the concurrency', size, 1, MOST_ISOLATED);
 }
 
+/** A queue that `--queue` names keeps the concurrency that the config gives it. */
+function chooseQueues({ queue: named }: WorkerFlags, { queues }: KeelqConfig): KeelqConfig['queues'] {
+  if (!named || !queues || Array.isArray(queues)) return named ?? queues;
+  const settings = new Map(Object.entries(queues));
+  return Object.fromEntries(named.map((queue) => [queue, settings.get(queue) ?? {}]));
+}
+
 export async function startLocalWorker(options: LocalWorkerOptions): Promise<Crew> {
   const { flags, config, repository, log, counters, id } = options;
   const events = new EventLog(log, { foldFailures: !flags.json });
@@ -53,7 +60,7 @@ export async function startLocalWorker(options: LocalWorkerOptions): Promise<Cre
   const pool = flags.isolate
     ? await startPool({ flags, size: concurrency as number, log, codec: codecOf(bus) })
     : undefined;
-  const queues = flags.queue ?? config.queues;
+  const queues = chooseQueues(flags, config);
   const worker = await startWorker(bus, {
     ...pick(config, WORKER_KEYS),
     id,
