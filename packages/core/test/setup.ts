@@ -64,3 +64,7 @@ export function aroundExchanges(around) {
   }
   return { ...memory, work: { open } };
 }
+
+/** One part of a repository, with some of its methods replaced. */
+export const overriding = (part, methods) =>
+  new Proxy(part, { get: (_, key) => methods[key] ?? part[key]?.bind?.(part) ?? part[key] });

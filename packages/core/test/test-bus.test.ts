@@ -94,3 +94,27 @@ test("works under a test framework's fake timers", async () => {
   await bus.dispatch(Job(), { delayMs: DAY });
   expect(await bus.advance(DAY)).toMatchObject([{ type: 'succeeded' }]);
 });
+
+test('drain follows commands into queues that no definition names', async () => {
+  const hop = handle(Job, (left) => left > 0 && bus.dispatch(Job(left - 1), { queue: `hop-${left}` }));
+  const bus = createTestBus({ handlers: [hop] });
+  await bus.dispatch(Job(2), { queue: 'bulk' });
+  expect((await bus.drain()).map(({ queue }) => queue)).toEqual(['bulk', 'hop-2', 'hop-1']);
+});
+
+test("advance passes a month's sleep at once, and wakes the command on time", async () => {
+  const sleeper = handle(Job, async (_, { step }) => {
+    await step.sleep('trial', 30 * DAY);
+    return bus.now();
+  });
+  const bus = createTestBus({ now: 0, handlers: [sleeper], keepCompleted: { count: 1 } });
+  const { id } = await bus.dispatch(Job());
+  await bus.advance(DAY);
+  expect(await bus.status(Job, id)).toMatchObject({
+    state: 'waiting',
+    dueAt: 30 * DAY,
+    steps: [{ name: 'trial', kind: 'sleep', state: 'waiting' }],
+  });
+  await bus.advance(60 * DAY);
+  expect(await bus.result(Job, id)).toBe(30 * DAY);
+});

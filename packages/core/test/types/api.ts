@@ -66,6 +66,13 @@ handleBatch(Parse, { maxSize: 2 }, (items) => {
 expectTypeOf(await bus.request(Parse('1'))).toEqualTypeOf<Date>();
 expectTypeOf(await bus.execute(Parse('1'))).toEqualTypeOf<Date>();
 expectTypeOf(await bus.request(Tick())).toBeUnknown();
+expectTypeOf(await bus.result(Parse, 'a')).toEqualTypeOf<Date>();
+expectTypeOf((await bus.status(Parse, 'a'))?.result).toEqualTypeOf<Date | undefined>();
+for await (const { result } of bus.watch(Parse, 'a')) expectTypeOf(result).toEqualTypeOf<Date | undefined>();
+expectTypeOf(await bus.cancel(SendEmail, 'a', { queue: 'bulk' })).toBeBoolean();
+for await (const event of bus.events()) if (event.type === 'missed') expectTypeOf(event.count).toBeNumber();
+// @ts-expect-error a command is not a definition
+await bus.status(Tick(), 'a');
 const tried = await bus.tryDispatch(Tick());
 if (tried.ok) expectTypeOf(tried.receipt.id).toBeString();
 
