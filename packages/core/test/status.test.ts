@@ -168,7 +168,7 @@ describe('watch', () => {
     await expect(follow(bus.watch(Unkept, unkept.id)).done).rejects.toMatchObject(GONE);
     await bus.dispatch(Unkept(), { id: 'other' });
     await expect(follow(bus.watch(Export, 'other')).done).rejects.toMatchObject(GONE);
-    await expect(bus.result(Export, 'other')).rejects.toMatchObject(GONE);
+    await expect(Promise.all([bus.result(Export, 'other'), bus.drain()])).rejects.toMatchObject(GONE);
   });
 
   test('a reader that is slow still gets its own ending, although the id is in use again', async () => {

@@ -1,81 +1,11 @@
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import {
-  createCommandBus,
-  defineCommand,
-  defineSchedule,
-  handle,
-  handleBatch,
-  PermanentError,
-  RetryLaterError,
-  startWorker,
-} from '@keelq/core';
-import { createRedisRepository } from '@keelq/redis-repo';
-import { startProxy, startRedis, until } from '@keelq/testkit';
-import { afterAll, test as base, describe } from 'vitest';
-import { connectThreadless } from './threadless.js';
-
-const server = await startRedis();
-const client = await connectThreadless(server);
-afterAll(async () => {
-  client.destroy();
-  await server.close();
-});
+import { defineCommand, defineSchedule, handle, handleBatch, PermanentError, RetryLaterError } from '@keelq/core';
+import { until } from '@keelq/testkit';
+import { describe } from 'vitest';
+import { loseReplies, range, sorted, test } from './fleet.js';
 
 const Job = defineCommand('job', { backoff: 1 });
-const range = (count) => Array.from({ length: count }, (_, index) => index);
-const sorted = (numbers) => numbers.toSorted((a, b) => a - b);
-let prefixes = 0;
-
-/** Producers and workers, each with its own connections through one fault proxy. The inspector bypasses it. */
-async function createFleet() {
-  const proxy = await startProxy(server);
-  const prefix = `fleet${prefixes++}`;
-  const [clients, repositories, workers, events] = [[], [], [], []];
-  const open = (over) => repositories[repositories.push(createRedisRepository({ client: over, prefix })) - 1];
-  const connect = async () => open(clients[clients.push(await connectThreadless(proxy)) - 1]);
-  const { inspector } = open(client);
-  const status = () => inspector.status('default');
-  const ofType = (type) => events.filter((event) => event.type === type);
-  return {
-    proxy,
-    prefix,
-    inspector,
-    status,
-    ofType,
-    bus: createCommandBus({ repository: await connect() }),
-    seen: (type, count = 1) => until(() => ofType(type).length >= count, { what: `${count} "${type}"` }),
-    drained: () =>
-      until(async () =>
-        Object.entries((await status()).counts).every(([state, count]) => state === 'failed' || count === 0),
-      ),
-    /** Ends the lease that holds a command, as if its worker had died. */
-    crashHolderOf: async (id) => inspector.releaseWorker((await inspector.find('default', id)).worker),
-    async start(handlers, options = {}) {
-      const bus = createCommandBus({ repository: await connect(), handlers, onEvent: (event) => events.push(event) });
-      return workers[workers.push(await startWorker(bus, options)) - 1];
-    },
-    async close() {
-      await proxy.heal();
-      await Promise.all(workers.map((worker) => worker.stop({ graceMs: 0 })));
-      await Promise.all(repositories.map((repository) => repository.close()));
-      for (const own of clients) own.destroy();
-      await proxy.close();
-    },
-  };
-}
-
-const test = base.extend({
-  // biome-ignore lint/correctness/noEmptyPattern: vitest reads the pattern to find a fixture's dependencies
-  fleet: async ({}, use) => {
-    const fleet = await createFleet();
-    await use(fleet);
-    await fleet.close();
-  },
-});
-
-/** Loses the reply to the first request that holds each of the texts. */
-const loseReplies = ({ proxy }, ...texts) => Promise.all(texts.map((text) => proxy.cutReply(text)));
 
 describe('through crashes and lost replies', () => {
   test('priorities and dispatch order hold', async ({ fleet, expect }) => {

@@ -42,7 +42,8 @@ export async function status(
   id: string,
   options: LookupOptions = {},
 ): Promise<CommandStatus | undefined> {
-  return readStatus(bus, toTarget(bus, STATUS, definition, id, options));
+  const found = await readStatus(bus, toTarget(bus, STATUS, definition, id, options));
+  return found === 'other' ? undefined : found;
 }
 
 export async function cancel(
@@ -55,10 +56,12 @@ export async function cancel(
   return (await repository.inspector.apply('cancel', queue, [id], { name })) > 0;
 }
 
-export async function readStatus(bus: BusConfig, target: Target): Promise<CommandStatus | undefined> {
+/** `'other'` when the id belongs to a command with another name. */
+export async function readStatus(bus: BusConfig, target: Target): Promise<CommandStatus | 'other' | undefined> {
   const { repository, queue, name, id } = target;
   const found = await repository.inspector.find(queue, id, { content: false, decode: bus.codec.decode });
-  if (found?.name !== name) return undefined;
+  if (found === undefined) return undefined;
+  if (found.name !== name) return 'other';
   const { attempts, progress, result, error, logs, runs, createdAt } = found;
   const state = stateOf(found);
   return {

@@ -47,8 +47,9 @@ export async function* watch(
       const found = await readUnlessFailed(bus, target, news);
       if (message !== 'changed') return yield lastStatus(bus, target, message.ending, [found, last]);
       clearTimeout(retry);
+      if (found === 'other' && !last) throw unknownError(target);
       if (found === 'unavailable') retry = setTimeout(noteChange, READ_AGAIN_MS);
-      else if (found && isUpdate(found, last)) {
+      else if (typeof found === 'object' && isUpdate(found, last)) {
         last = found;
         yield found;
       }
@@ -60,7 +61,7 @@ export async function* watch(
   }
 }
 
-type Reading = CommandStatus | undefined | 'unavailable';
+type Reading = CommandStatus | undefined | 'other' | 'unavailable';
 
 /** A read can take seconds in an outage, and a caller who gives up must not wait for it. */
 function readUnlessFailed(bus: BusConfig, target: Target, news: Mailbox<News>): Promise<Reading> {
