@@ -5,7 +5,7 @@ import { parseSync, Visitor } from 'oxc-parser';
 import { expect, test } from 'vitest';
 import { ROOT, WORKSPACES } from '../workspaces.js';
 
-const LIBRARIES = ['core', 'resilient-client', 'redis-repo', 'sql-repo', 'migrator'];
+const LIBRARIES = ['core', 'resilient-client', 'redis-repo', 'sql-repo', 'postgres-repo', 'migrator'];
 
 /** The siblings that each package's source may import. `redis` stands for any Redis client. */
 const MAY_IMPORT = {
@@ -13,6 +13,8 @@ const MAY_IMPORT = {
   'resilient-client': ['redis'],
   'redis-repo': ['core', 'resilient-client', 'redis'],
   'sql-repo': ['core'],
+  'postgres-repo': ['core'],
+  nestjs: ['core'],
   migrator: ['core', 'redis-repo', 'resilient-client', 'redis'],
   monitor: [...LIBRARIES, 'redis'],
   bench: [...LIBRARIES, 'monitor', 'testkit', 'redis'],
