@@ -14,7 +14,8 @@ test('an export is followed, fetched and cancelled over HTTP, while another proc
   const [[, url]] = await Promise.all([server.waitForOutput(/Listening on (\S+)\n/), worker.waitForOutput('Working')]);
   const post = (rows) => fetch(`${url}/exports?rows=${rows}`, { method: 'POST' });
   const begin = async (rows) => `${url}/exports/${(await (await post(rows)).json()).id}`;
-  const eventsOf = async (response) => (await response.text()).match(/(?<=^data: ).*/gm).map((line) => JSON.parse(line));
+  const eventsOf = async (response) =>
+    (await response.text()).match(/(?<=^data: ).*/gm).map((line) => JSON.parse(line));
 
   const small = await begin(4000);
   const [events, csv] = await Promise.all([
@@ -31,7 +32,11 @@ test('an export is followed, fetched and cancelled over HTTP, while another proc
   expect(await (await fetch(large, { method: 'DELETE' })).json()).toEqual({ cancelled: true });
   expect((await eventsOf(stream)).at(-1).state).toBe('cancelled');
 
-  const refused = [post(0), fetch(`${large}/file`), ...['', '/events'].map((end) => fetch(`${url}/exports/none${end}`))];
+  const refused = [
+    post(0),
+    fetch(`${large}/file`),
+    ...['', '/events'].map((end) => fetch(`${url}/exports/none${end}`)),
+  ];
   expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([400, 404, 404, 404]);
   for (const child of [server, worker]) expect(await child.kill('SIGTERM')).toEqual({ code: 0, signal: null });
   expect(server.stderr + worker.stderr).toBe('');

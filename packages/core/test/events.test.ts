@@ -5,7 +5,10 @@ import { range } from './setup.js';
 
 const Job = defineCommand('job', { maxAttempts: 2, backoff: 10 });
 const Mail = defineCommand('mail', { queue: 'mail' });
-const handlers = [handle(Job, (text) => (text === 'secret' ? Promise.reject(new Error('no')) : text)), handle(Mail, String)];
+const handlers = [
+  handle(Job, (text) => (text === 'secret' ? Promise.reject(new Error('no')) : text)),
+  handle(Mail, String),
+];
 
 async function take(events, enough) {
   const taken = [];
@@ -29,7 +32,9 @@ test('gives the outcomes of all queues, in order within each, and no payload or 
     { type: 'failed', id: 'bad', attempt: 2, at: 10 },
     { type: 'cancelled', id: 'unwanted' },
   ]);
-  expect(taken).toContainEqual(expect.objectContaining({ type: 'succeeded', id: 'mail', durationMs: expect.any(Number) }));
+  expect(taken).toContainEqual(
+    expect.objectContaining({ type: 'succeeded', id: 'mail', durationMs: expect.any(Number) }),
+  );
   expect(JSON.stringify(taken)).not.toContain('secret');
 });
 

@@ -1,4 +1,4 @@
-import { createMemoryRepository, defineCommand, handle, runPending, StorageError } from '@keelq/core';
+import { defineCommand, handle, runPending, StorageError } from '@keelq/core';
 import { expect, test } from 'vitest';
 import { aroundWrites, gate, range, setUp, until } from './setup.js';
 
@@ -67,7 +67,9 @@ test('within a dedupe window, a request gets the kept result or is told that the
 test('a timeout or an abort leaves the command to run', async () => {
   const { bus } = setUp([echo]);
   await expect(bus.request(Echo(1), { timeoutMs: 5 })).rejects.toMatchObject({ code: 'KEELQ_REQUEST_TIMEOUT' });
-  await expect(bus.request(Echo(2), { signal: AbortSignal.timeout(5) })).rejects.toMatchObject({ name: 'TimeoutError' });
+  await expect(bus.request(Echo(2), { signal: AbortSignal.timeout(5) })).rejects.toMatchObject({
+    name: 'TimeoutError',
+  });
   await expect(bus.request(Echo(3), { signal: AbortSignal.abort('never sent') })).rejects.toBe('never sent');
   expect(await runPending(bus)).toMatchObject([{ type: 'succeeded' }, { type: 'succeeded' }]);
 });

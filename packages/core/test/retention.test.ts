@@ -3,7 +3,8 @@ import { createTestBus } from '@keelq/core/testing';
 import { expect, test } from 'vitest';
 import { range } from './setup.js';
 
-const obey = (definition) => handle(definition, (wish) => (wish === 'fail' ? Promise.reject(new PermanentError()) : wish));
+const obey = (definition) =>
+  handle(definition, (wish) => (wish === 'fail' ? Promise.reject(new PermanentError()) : wish));
 const states = (bus, definition, ids) => Promise.all(ids.map(async (id) => (await bus.status(definition, id))?.state));
 const counts = async (bus) => (await bus.repository.inspector.status('default')).counts;
 

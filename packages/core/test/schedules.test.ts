@@ -92,16 +92,19 @@ test.each([
   ['an hour, with a tick each second', 1000, HOUR, [HOUR + 2000, HOUR + 3000]],
   ['past an hourly tick', HOUR, HOUR + 5000, [3 * HOUR, 4 * HOUR]],
   ['a few ticks', 1000, 2500, [HOUR + 2000, HOUR + 3000]],
-])('a clock that jumps %s and returns neither strands a schedule nor repeats a tick', async (_, everyMs, jump, next) => {
-  let now = HOUR;
-  const ticks = [];
-  const repository = createMemoryRepository({ now: () => now });
-  const { bus } = setUp([handle(Job, (_, { tickAt }) => ticks.push(tickAt))], { repository });
-  await bus.schedules.upsert(defineSchedule('beat', Job(1), { everyMs }));
-  for (now of [HOUR + jump, HOUR, ...next]) await runPending(bus);
-  expect(new Set(ticks).size).toBe(ticks.length);
-  expect(ticks.at(-1)).toBe(next[1]);
-});
+])(
+  'a clock that jumps %s and returns neither strands a schedule nor repeats a tick',
+  async (_, everyMs, jump, next) => {
+    let now = HOUR;
+    const ticks = [];
+    const repository = createMemoryRepository({ now: () => now });
+    const { bus } = setUp([handle(Job, (_, { tickAt }) => ticks.push(tickAt))], { repository });
+    await bus.schedules.upsert(defineSchedule('beat', Job(1), { everyMs }));
+    for (now of [HOUR + jump, HOUR, ...next]) await runPending(bus);
+    expect(new Set(ticks).size).toBe(ticks.length);
+    expect(ticks.at(-1)).toBe(next[1]);
+  },
+);
 
 test('an invalid command is refused when the worker starts', async () => {
   const schedules = [defineSchedule('report', Job('text'), { everyMs: HOUR })];

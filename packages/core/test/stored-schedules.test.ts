@@ -72,9 +72,11 @@ test('ticks keep within the start and the end, both included', async () => {
 
 test('jitter spreads schedules out, is the same for every tick of one, and leaves the time of the tick', async () => {
   const { bus, schedules, runs } = services({ now: HOUR / 2 });
-  const upsertAll = () => Promise.all(range(40).map((n) => schedules.upsert(hourly(`u${n}`, { jitterMs: 4 * MINUTE }))));
+  const upsertAll = () =>
+    Promise.all(range(40).map((n) => schedules.upsert(hourly(`u${n}`, { jitterMs: 4 * MINUTE }))));
   for (const _ of range(2)) await upsertAll().then(() => bus.advance(HOUR));
-  const lateness = (hour) => runs.filter((run) => run.tickAt === hour * HOUR).map((run) => [run.payload, run.at % HOUR]);
+  const lateness = (hour) =>
+    runs.filter((run) => run.tickAt === hour * HOUR).map((run) => [run.payload, run.at % HOUR]);
   expect(lateness(1)).toHaveLength(40);
   expect(lateness(2)).toEqual(lateness(1));
   expect(new Set(lateness(1).map(([, ms]) => Math.floor(ms / MINUTE)))).toEqual(new Set([0, 1, 2, 3]));
@@ -84,24 +86,27 @@ test.each([
   ['queue', 1, [1, 2]],
   ['skip', 1, [1]],
   ['allow', 4, [1, 2, 3, 4]],
-])('under overlap: %s, four ticks during one slow run give %i at once and the runs %j', async (overlap, most, hours) => {
-  const { open, opened } = gate();
-  const ticks = [];
-  const { repository, now } = createTestBus({ now: 0 });
-  const slow = handle(Digest, (_, { tickAt }) => ticks.push(tickAt / HOUR) && opened);
-  const { bus, start, seen } = setUp([slow], { repository });
-  await bus.schedules.upsert(hourly('a', { overlap }));
-  await start();
-  for (const _ of range(4)) {
-    repository.advance(HOUR);
-    await until(async () => ticks.length > 0 && (await bus.schedules.get('a')).nextAt > now());
-  }
-  await until(() => ticks.length >= most);
-  expect(ticks).toHaveLength(most);
-  open();
-  await seen('succeeded', hours.length);
-  expect([ticks, (await repository.getPendingCommands()).size]).toEqual([hours, 0]);
-});
+])(
+  'under overlap: %s, four ticks during one slow run give %i at once and the runs %j',
+  async (overlap, most, hours) => {
+    const { open, opened } = gate();
+    const ticks = [];
+    const { repository, now } = createTestBus({ now: 0 });
+    const slow = handle(Digest, (_, { tickAt }) => ticks.push(tickAt / HOUR) && opened);
+    const { bus, start, seen } = setUp([slow], { repository });
+    await bus.schedules.upsert(hourly('a', { overlap }));
+    await start();
+    for (const _ of range(4)) {
+      repository.advance(HOUR);
+      await until(async () => ticks.length > 0 && (await bus.schedules.get('a')).nextAt > now());
+    }
+    await until(() => ticks.length >= most);
+    expect(ticks).toHaveLength(most);
+    open();
+    await seen('succeeded', hours.length);
+    expect([ticks, (await repository.getPendingCommands()).size]).toEqual([hours, 0]);
+  },
+);
 
 test('ticks do not pile up in a paused queue', async () => {
   const { bus, ticks } = services({ schedules: [hourly('a')] });
@@ -113,7 +118,9 @@ test('ticks do not pile up in a paused queue', async () => {
 });
 
 test('a tick passes through the dispatch middleware of the worker that fires it, with its codecs', async () => {
-  const codecs = [defineCodec('Pattern', URLSearchParams, { encode: String, decode: (text) => new URLSearchParams(text) })];
+  const codecs = [
+    defineCodec('Pattern', URLSearchParams, { encode: String, decode: (text) => new URLSearchParams(text) }),
+  ];
   const seen = [];
   const middleware = {
     dispatch(context, next) {

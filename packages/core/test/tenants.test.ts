@@ -170,7 +170,9 @@ describe('slots', () => {
   });
 
   test("an operator's limits replace the declared ones until they are undone", async () => {
-    const { inspector, settlesAt, end } = await busyWorker({ limits: { mail: { concurrency: 6 }, video: { concurrency: 1 } } });
+    const { inspector, settlesAt, end } = await busyWorker({
+      limits: { mail: { concurrency: 6 }, video: { concurrency: 1 } },
+    });
     await settlesAt(1, 6);
     await inspector.setLimits('video', { concurrency: 4 });
     await settlesAt(4, 6);

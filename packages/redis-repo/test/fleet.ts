@@ -44,13 +44,20 @@ async function createFleet() {
     seen: (type, count = 1) => until(() => ofType(type).length >= count, { what: `${count} "${type}"` }),
     drained: () =>
       until(async () =>
-        Object.entries((await status()).counts).every(([state, count]) => state === 'failed' || state === 'completed' || count === 0),
+        Object.entries((await status()).counts).every(
+          ([state, count]) => state === 'failed' || state === 'completed' || count === 0,
+        ),
       ),
     /** Brings the next tick of every schedule forward to the present. */
     async makeSchedulesDue() {
       const pages = [await schedules.list('default', { limit: 500 })];
-      while (pages.at(-1).cursor) pages.push(await schedules.list('default', { limit: 500, cursor: pages.at(-1).cursor }));
-      const bringForward = (stored) => ({ name: stored.name, expected: stored, to: { ...stored, nextAt: pages[0].now } });
+      while (pages.at(-1).cursor)
+        pages.push(await schedules.list('default', { limit: 500, cursor: pages.at(-1).cursor }));
+      const bringForward = (stored) => ({
+        name: stored.name,
+        expected: stored,
+        to: { ...stored, nextAt: pages[0].now },
+      });
       for (const page of pages) await schedules.put('default', page.schedules.map(bringForward));
     },
     /** The fleet's keys that have the text in their names or values. Keys that expire by themselves are left out. */

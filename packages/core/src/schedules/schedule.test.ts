@@ -24,7 +24,11 @@ test('an interval ticks on its multiples, and cron is in UTC unless told', () =>
 test('a step may start from a number, and keeps its pace through a change of the clocks', () => {
   expect(ticks({ cron: '0/15 * * * *' }, '2027-01-01T00:40Z', 2)).toEqual(['01-01T00:45', '01-01T01:00']);
   expect(ticks({ cron: '5/20 * * * *' }, '2027-01-01T00:40Z', 2)).toEqual(['01-01T00:45', '01-01T01:05']);
-  expect(ticks(berlin('0/30 0/1 * * *'), '2027-10-31T00:10Z', 3)).toEqual(['10-31T00:30', '10-31T01:00', '10-31T01:30']);
+  expect(ticks(berlin('0/30 0/1 * * *'), '2027-10-31T00:10Z', 3)).toEqual([
+    '10-31T00:30',
+    '10-31T01:00',
+    '10-31T01:30',
+  ]);
 });
 
 test('remembered answers equal fresh ones, in whatever order they are asked for', () => {

@@ -10,7 +10,10 @@ const YEARLY = { cron: '@yearly' };
 const Kept = defineCommand('kept', { backoff: 1, keepCompleted: { count: 100_000 } });
 
 describe.concurrent('results', () => {
-  test('a result and a last status arrive although they came while the caller was cut off', async ({ fleet, expect }) => {
+  test('a result and a last status arrive although they came while the caller was cut off', async ({
+    fleet,
+    expect,
+  }) => {
     const [kept, unkept] = await fleet.bus.dispatchMany([Kept(1), Job(2)]);
     const result = fleet.bus.result(Kept, kept.id);
     const requested = fleet.bus.request(Job(3));
@@ -18,7 +21,11 @@ describe.concurrent('results', () => {
     await watch.next();
     await until(async () => (await fleet.status()).counts.ready === 3);
     fleet.proxy.refuse();
-    await fleet.start([Kept, Job].map((definition) => handle(definition, (n) => n * 10)), {}, 'direct');
+    await fleet.start(
+      [Kept, Job].map((definition) => handle(definition, (n) => n * 10)),
+      {},
+      'direct',
+    );
     await fleet.seen('succeeded', 3);
     await fleet.proxy.heal();
     expect([await result, await requested]).toEqual([10, 30]);
@@ -59,7 +66,8 @@ describe.concurrent('results', () => {
     const events = fleet.bus.events();
     await events.open();
     await fleet.start([handle(Job, () => {})], { concurrency: 1 }, 'direct');
-    const send = (from) => fleet.direct.dispatchMany(range(50).map((n) => ({ command: Job(), options: { id: `${from + n}` } })));
+    const send = (from) =>
+      fleet.direct.dispatchMany(range(50).map((n) => ({ command: Job(), options: { id: `${from + n}` } })));
     await send(0);
     const ids = [];
     for await (const { id } of events) {
@@ -86,7 +94,10 @@ describe.concurrent('results', () => {
     await fleet.start([handle(Kept, (text) => text ?? Promise.reject(new PermanentError()))]);
     await fleet.bus.dispatch(Kept(), { id: 'sync' });
     await fleet.seen('failed');
-    const [, receipt] = await Promise.all([loseReplies(fleet, 'again'), fleet.bus.dispatch(Kept('again'), { id: 'sync' })]);
+    const [, receipt] = await Promise.all([
+      loseReplies(fleet, 'again'),
+      fleet.bus.dispatch(Kept('again'), { id: 'sync' }),
+    ]);
     expect([receipt, await fleet.bus.result(Kept, 'sync')]).toMatchObject([{ replacedFailed: true }, 'again']);
   });
 });
@@ -98,7 +109,10 @@ describe.concurrent('debounce', () => {
     const lost = fleet.proxy.cutReply('second', { beforeCut: () => fleet.direct.dispatch(Job('third'), { debounce }) });
     expect(await fleet.bus.dispatch(Job('second'), { debounce })).toMatchObject({ id, debounced: true });
     await lost;
-    expect([(await fleet.inspector.find('default', id)).payload, (await fleet.status()).counts.delayed]).toEqual(['third', 1]);
+    expect([(await fleet.inspector.find('default', id)).payload, (await fleet.status()).counts.delayed]).toEqual([
+      'third',
+      1,
+    ]);
   });
 
   test('runs of a key never overlap, and the last edit is the last run', async ({ fleet, expect }) => {
@@ -184,7 +198,9 @@ describe.concurrent('schedules', () => {
 
   test('thousands that fall due together give one command each, through lost replies', async ({ fleet, expect }) => {
     const runs = [];
-    await Promise.all(range(1500).map((n) => fleet.direct.schedules.upsert(defineSchedule(`user-${n}`, Job(n), YEARLY))));
+    await Promise.all(
+      range(1500).map((n) => fleet.direct.schedules.upsert(defineSchedule(`user-${n}`, Job(n), YEARLY))),
+    );
     await fleet.makeSchedulesDue();
     const lost = loseReplies(fleet, 'user-0@', 'user-700@', 'user-1400@');
     await Promise.all([lost, ...range(3).map(() => fleet.start([handle(Job, (n) => runs.push(n))]))]);
@@ -203,9 +219,14 @@ describe.concurrent('schedules', () => {
     expect((await fleet.status()).counts).toMatchObject({ running: 1, blocked: 1, ready: 0 });
   });
 
-  test('a worker that does not declare a schedule leaves it while one that does is alive', async ({ fleet, expect }) => {
+  test('a worker that does not declare a schedule leaves it while one that does is alive', async ({
+    fleet,
+    expect,
+  }) => {
     await Promise.all(range(2).map(() => fleet.start([handle(Job, () => {})])));
-    const declaring = await fleet.start([handle(Job, () => {})], { schedules: [defineSchedule('beat', Job(), { everyMs: 100 })] });
+    const declaring = await fleet.start([handle(Job, () => {})], {
+      schedules: [defineSchedule('beat', Job(), { everyMs: 100 })],
+    });
     await fleet.seen('succeeded', 5);
     await declaring.stop();
     await until(async () => (await fleet.direct.schedules.list()).total === 0);

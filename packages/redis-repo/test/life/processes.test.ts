@@ -10,36 +10,43 @@ async function startWorker(scene, { url }, options = {}) {
 }
 
 describe.concurrent('with workers in other processes', () => {
-  test.for(['one server', 'a cluster'])("a command's life can be followed on %s", async (topology, { scene, expect }) => {
-    const target = topology === 'a cluster' ? scene.own(await startCluster({ shards: 2 })).nodes[0] : await scene.redis();
-    const worker = await startWorker(scene, target, { limits: { beats: { perTenant: { concurrency: 1 } } } });
-    const bus = scene.producer(target);
-    const events = bus.events({ queues: ['exports', 'default'] });
-    await events.open();
+  test.for(['one server', 'a cluster'])(
+    "a command's life can be followed on %s",
+    async (topology, { scene, expect }) => {
+      const target =
+        topology === 'a cluster' ? scene.own(await startCluster({ shards: 2 })).nodes[0] : await scene.redis();
+      const worker = await startWorker(scene, target, { limits: { beats: { perTenant: { concurrency: 1 } } } });
+      const bus = scene.producer(target);
+      const events = bus.events({ queues: ['exports', 'default'] });
+      await events.open();
 
-    const held = await bus.dispatch(Export({ hold: true }));
-    let last: unknown;
-    for await (const status of bus.watch(Export, held.id)) {
-      if (status.progress === 'started' && status.logs.length === 1) await bus.cancel(Export, held.id);
-      last = status;
-    }
-    expect(last).toMatchObject({ state: 'cancelled', logs: [{ message: expect.stringMatching(/^in process \d+$/) }] });
+      const held = await bus.dispatch(Export({ hold: true }));
+      let last: unknown;
+      for await (const status of bus.watch(Export, held.id)) {
+        if (status.progress === 'started' && status.logs.length === 1) await bus.cancel(Export, held.id);
+        last = status;
+      }
+      expect(last).toMatchObject({
+        state: 'cancelled',
+        logs: [{ message: expect.stringMatching(/^in process \d+$/) }],
+      });
 
-    expect(await bus.request(Export({}), { id: 'quick' })).toEqual(new Date(7));
-    expect(await bus.result(Export, 'quick')).toEqual(new Date(7));
-    expect(await bus.status(Export, 'quick')).toMatchObject({ state: 'succeeded', runs: [{ worker: worker.id }] });
+      expect(await bus.request(Export({}), { id: 'quick' })).toEqual(new Date(7));
+      expect(await bus.result(Export, 'quick')).toEqual(new Date(7));
+      expect(await bus.status(Export, 'quick')).toMatchObject({ state: 'succeeded', runs: [{ worker: worker.id }] });
 
-    const edits = await bus.dispatchMany(['a', 'ab'].map(Reindex), { debounce: { key: 'doc', waitMs: 50 } });
-    expect(await bus.result(Reindex, edits[0].id)).toBe('ab');
+      const edits = await bus.dispatchMany(['a', 'ab'].map(Reindex), { debounce: { key: 'doc', waitMs: 50 } });
+      expect(await bus.result(Reindex, edits[0].id)).toBe('ab');
 
-    await bus.schedules.upsert(defineSchedule('beat', Beat(), { everyMs: 100, tenant: 'acme' }));
-    expect(await worker.saw('beat', 2)).toMatchObject({ id: expect.stringMatching(/^beat@/), tenant: 'acme' });
-    expect([(await bus.schedules.list()).total, await bus.schedules.remove('beat')]).toEqual([1, true]);
+      await bus.schedules.upsert(defineSchedule('beat', Beat(), { everyMs: 100, tenant: 'acme' }));
+      expect(await worker.saw('beat', 2)).toMatchObject({ id: expect.stringMatching(/^beat@/), tenant: 'acme' });
+      expect([(await bus.schedules.list()).total, await bus.schedules.remove('beat')]).toEqual([1, true]);
 
-    const outcomes = [];
-    for await (const { name, type } of events) if (outcomes.push(`${name} ${type}`) === 3) break;
-    expect(outcomes.sort()).toEqual(['export cancelled', 'export succeeded', 'reindex succeeded']);
-  });
+      const outcomes = [];
+      for await (const { name, type } of events) if (outcomes.push(`${name} ${type}`) === 3) break;
+      expect(outcomes.sort()).toEqual(['export cancelled', 'export succeeded', 'reindex succeeded']);
+    },
+  );
 
   test('onFailed runs again when it kills its worker, and the handler does not', async ({ scene, expect }) => {
     const redis = await scene.redis();
@@ -63,7 +70,8 @@ describe.concurrent('with workers in other processes', () => {
     for (let number = 0; ; number++) {
       const worker = scene.process('../../life/worker', { url: redis.url, id: `w${number}` });
       await until(() => !worker.running || hasFailed());
-      if (worker.running) return expect(await worker.saw('onFailed')).toMatchObject({ payload: 7, error: 'KEELQ_CRASHED' });
+      if (worker.running)
+        return expect(await worker.saw('onFailed')).toMatchObject({ payload: 7, error: 'KEELQ_CRASHED' });
       expect(number, worker.stderr).toBeLessThan(10);
       await inspector.releaseWorker(`w${number}`);
     }
