@@ -141,7 +141,10 @@ describe('result', () => {
 });
 
 describe('watch', () => {
-  test.each([Export, Unkept])('gives each change up to the last ($name)', async (Definition) => {
+  test.each([
+    ['kept', Export],
+    ['not kept', Unkept],
+  ])('gives each change up to the last, of a command that is %s', async (_, Definition) => {
     const { open, opened } = gate();
     const handler = handle(Definition, (_, { progress, log }) => {
       progress(50);

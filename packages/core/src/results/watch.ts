@@ -39,13 +39,19 @@ export async function* watch(
   const callOff = whenOver(target, options, news.fail);
   let retry: NodeJS.Timeout | undefined;
   let last: CommandStatus | undefined;
+  let ended = false;
   try {
-    watched.ending.then((ending) => news.put({ ending }), news.fail);
+    watched.ending.then((ending) => {
+      ended = true;
+      news.put({ ending });
+    }, news.fail);
     watched.start(false);
     for (;;) {
       const message = await news.take();
       const found = await readUnlessFailed(bus, target, news);
       if (message !== 'changed') return yield lastStatus(bus, target, message.ending, [found, last]);
+      // What was read after the ending may be a later command with the same id.
+      if (ended) continue;
       clearTimeout(retry);
       if (found === 'other' && !last) throw unknownError(target);
       if (found === 'unavailable') retry = setTimeout(noteChange, READ_AGAIN_MS);
