@@ -1,0 +1,73 @@
+import { type DispatchContext, runHooks } from '../bus/middleware.js';
+import { isPromise } from '../command/validation.js';
+import type { Receipt } from '../dispatch/options.js';
+import { type Outgoing, prepare } from '../dispatch/outgoing.js';
+import { hasCode, messageOf, PermanentError } from '../errors.js';
+import { misuse } from '../limits.js';
+import type { Metadata } from '../storage/five-methods.js';
+import { encodeMetadata } from '../storage/stored-command.js';
+import type { NewCommand } from '../storage/writer.js';
+import type { StepScope } from './step-outcome.js';
+import { type CallOptions, type Child, STEP_LIMITS } from './steps.js';
+
+/** Turns the children of one call into commands for storage, as a dispatch would, with what they inherit. */
+export class ChildPreparer {
+  readonly #scope: StepScope;
+  readonly #shared: CallOptions | undefined;
+  readonly #metadata: Metadata;
+  /** The same for every child, unless a dispatch hook changes it. */
+  readonly #encodedMetadata: string | undefined;
+
+  constructor(scope: StepScope, shared: CallOptions | undefined) {
+    const { host, bus } = scope;
+    const stepDepth = (Number(host.metadata.stepDepth) || 0) + 1;
+    if (stepDepth > STEP_LIMITS.depth) {
+      throw new PermanentError(`"${host.name}" is ${STEP_LIMITS.depth} calls deep, and may call no further children`);
+    }
+    this.#scope = scope;
+    this.#shared = shared;
+    this.#metadata = { ...host.metadata, stepDepth };
+    this.#encodedMetadata = encodeMetadata(this.#metadata, host.name, bus.codec);
+  }
+
+  /** Returns a promise only if there is something to wait for. `id` is that of an earlier round's child. */
+  prepare(child: Child, id: string | undefined): NewCommand | Promise<NewCommand> {
+    const wrapped = child !== null && typeof child === 'object' && 'command' in child;
+    const options = wrapped && child.options ? { ...this.#shared, ...child.options } : this.#shared;
+    const outgoing = prepare(this.#scope.bus, wrapped ? child.command : child, options);
+    return isPromise(outgoing) ? outgoing.then((ready) => this.#inherit(ready, id)) : this.#inherit(outgoing, id);
+  }
+
+  #inherit({ command: prepared, input }: Outgoing, id: string | undefined): NewCommand | Promise<NewCommand> {
+    const { host, bus } = this.#scope;
+    const command = id === undefined ? prepared : { ...prepared, id, idGiven: true, debounce: undefined };
+    command.tenant ??= host.tenant;
+    command.metadata = this.#encodedMetadata;
+    return bus.dispatchHooks.length > 0 || command.orderingKey ? this.#review(command, input) : command;
+  }
+
+  async #review(command: NewCommand, payload: unknown): Promise<NewCommand> {
+    const { host, bus } = this.#scope;
+    const { id, name, queue, tenant, orderingKey } = command;
+    const sameLine = orderingKey !== undefined && queue === host.queue && tenant === host.tenant;
+    if (sameLine && orderingKey === (await this.#scope.orderingKey())) {
+      throw misuse(`"${name}" has the orderingKey of its parent, so each would wait for the other`);
+    }
+    // Children are written many at a time. A hook that waited for that write could keep the others from joining it.
+    const context: DispatchContext = { id, name, queue, payload, inline: false, metadata: { ...this.#metadata } };
+    let accepted = false;
+    await runHooks(bus.dispatchHooks, context, (): Receipt => {
+      command.metadata = encodeMetadata(context.metadata, name, bus.codec);
+      accepted = true;
+      return { id, duplicate: false, route: 'queue' };
+    });
+    if (!accepted) throw misuse(`A dispatch hook returned without letting "${name}" through`);
+    return command;
+  }
+}
+
+/** A child that is invalid now will be invalid on every attempt. An iterable or a hook that threw may recover. */
+export function toSpawnError(error: unknown, step: string, position: number): unknown {
+  if (!hasCode(error, 'KEELQ_INVALID_PAYLOAD') && !hasCode(error, 'KEELQ_INVALID_OPTION')) return error;
+  return new PermanentError(`${messageOf(error)} (child ${position} of step "${step}")`, { cause: error });
+}

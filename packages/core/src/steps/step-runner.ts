@@ -1,0 +1,159 @@
+/*
+ * Takes the steps of one run of a handler. Each step comes to a value, a recorded failure or a wait, or else it ends
+ * the run with an error for the worker to retry.
+ *
+ * In the last two cases the promise that the handler holds never settles, so that none of its `catch` or `finally`
+ * blocks takes a wait for a failure. The run is ended through the host instead, but only once no step is at work:
+ * steps that run side by side all get to record their values first.
+ */
+import { messageOf, PermanentError } from '../errors.js';
+import { checkName, misuse } from '../limits.js';
+import { fromStoredError, type StoredError } from '../storage/stored-error.js';
+import { enclosingStep } from './inside-step.js';
+import { decodeValue, type OpenStep, type StepOutcome, type StepScope } from './step-outcome.js';
+import { errorKey, recordKey, type StepKind } from './step-record.js';
+import { STEP_LIMITS } from './steps.js';
+
+type Act = (scope: StepScope, step: OpenStep) => Promise<StepOutcome>;
+
+/** Causes and members of an error are followed this far, which also ends a chain that runs in a circle. */
+const MAX_CAUSE_DEPTH = 8;
+
+export class StepRunner {
+  readonly #scope: StepScope;
+  readonly #names = new Set<string>();
+  readonly #working = new Set<Promise<unknown>>();
+  /** The errors that were thrown into the handler, with the names of their steps. */
+  readonly #thrown = new Map<unknown, string>();
+  /** The failed steps after which the handler has taken no other. */
+  #unanswered: string[] = [];
+  #wait: { wakeAt: number | undefined } | undefined;
+  #stop: { error: unknown } | undefined;
+
+  constructor(scope: StepScope) {
+    this.#scope = scope;
+  }
+
+  /** `check` throws if the handler's arguments are wrong. */
+  take<Value>(kind: StepKind, name: string, check: () => void, act: Act): Promise<Value> {
+    try {
+      this.#admit(name);
+      check();
+    } catch (cause) {
+      return Promise.reject(new PermanentError(messageOf(cause), { cause }));
+    }
+    return new Promise((resolve, reject) => {
+      if (this.#stop) return;
+      const working: Promise<void> = this.#outcomeOf(kind, name, act).then(
+        (outcome) => {
+          this.#leave(working);
+          if (outcome.type === 'value') resolve(outcome.value as Value);
+          else if (outcome.type === 'wait') this.#waitUntil(outcome.wakeAt);
+          else void this.#errorFor(name, outcome.error).then(reject);
+        },
+        (error) => {
+          this.#stop ??= { error };
+          this.#leave(working);
+        },
+      );
+      this.#working.add(working);
+    });
+  }
+
+  #admit(name: string): void {
+    checkName("A step's name", name);
+    const outer = enclosingStep(this.#scope);
+    if (outer !== undefined) throw misuse(`Step "${name}" is inside step "${outer}". Move it out, or call a child`);
+    if (this.#names.has(name)) throw misuse(`Two steps are named "${name}". In a loop, put the index in the name`);
+    if (this.#names.size === STEP_LIMITS.steps) {
+      throw misuse(`A command may have ${STEP_LIMITS.steps} steps. Hand parts of the work to children with callMany`);
+    }
+    this.#names.add(name);
+    if (this.#unanswered.length > 0) this.#unanswered = [];
+  }
+
+  async #outcomeOf(kind: StepKind, name: string, act: Act): Promise<StepOutcome> {
+    const scope = this.#scope;
+    const { host, journal } = scope;
+    if (journal.loading) await journal.loading;
+    const stored = journal.records.get(name);
+    if (stored && stored.kind !== kind) {
+      throw new PermanentError(`Step "${name}" was recorded by step.${stored.kind}, not step.${kind}. Rename the new one`);
+    }
+    const error = journal.errors.get(name);
+    if (error) return { type: 'failure', error };
+    const hasChildren = kind === 'call' || kind === 'callMany';
+    if (stored?.state === 'succeeded' && !hasChildren) return { type: 'value', value: decodeValue(scope, stored.value) };
+    const renewing = journal.renewAttempts();
+    if (renewing) await renewing;
+    if (host.abortReason) throw host.abortReason;
+    const record = stored ?? { kind, order: journal.nextOrder(), state: 'waiting', startedAt: host.now() };
+    return act(scope, { name, record, isNew: !stored });
+  }
+
+  /**
+   * The handler gets a copy of the error even the first time, so that it takes the same branch on every start. It gets
+   * it after the steps beside this one have been recorded, since it may end the run or undo their work.
+   */
+  async #errorFor(name: string, stored: StoredError): Promise<Error> {
+    const beside = Promise.all(this.#working);
+    const working: Promise<void> = beside.then(() => this.#leave(working));
+    this.#working.add(working);
+    await working;
+    // One of them is to be retried. The handler hears of this failure once that one has ended too.
+    if (this.#stop) return new Promise(() => undefined);
+    const error = fromStoredError(stored);
+    this.#thrown.set(error, name);
+    this.#unanswered.push(name);
+    return error;
+  }
+
+  #waitUntil(wakeAt: number | undefined): void {
+    const earlier = this.#wait?.wakeAt;
+    this.#wait = { wakeAt: earlier === undefined ? wakeAt : Math.min(earlier, wakeAt ?? earlier) };
+    this.#endIfIdle();
+  }
+
+  #leave(working: Promise<unknown>): void {
+    this.#working.delete(working);
+    if (this.#wait || this.#stop) this.#endIfIdle();
+  }
+
+  /** The turn of the event loop lets another branch of the handler reach its next step. */
+  #endIfIdle(): void {
+    if (this.#working.size > 0) return;
+    setImmediate(() => {
+      if (this.#working.size > 0 || this.#stop === ENDED) return;
+      const { host, journal } = this.#scope;
+      const stop = this.#stop;
+      this.#stop = ENDED;
+      if (stop) host.fail(stop.error);
+      else host.suspend(this.#wait?.wakeAt, journal.signals);
+    });
+  }
+
+  isFinal(error: unknown): boolean {
+    return this.#stepsBehind(error).length > 0;
+  }
+
+  /** An operator's retry runs again the steps that failed the command, and gives all steps their full attempts. */
+  keysToErase(error: unknown): string[] {
+    const failed = new Set([...this.#stepsBehind(error), ...this.#unanswered]);
+    const keys = [...failed].map(errorKey);
+    for (const [name, { kind, state }] of this.#scope.journal.records) {
+      if (kind === 'run' && state === 'retrying') keys.push(recordKey(name));
+    }
+    return keys;
+  }
+
+  #stepsBehind(error: unknown, depth = 0): string[] {
+    if (this.#thrown.size === 0 || depth > MAX_CAUSE_DEPTH || typeof error !== 'object' || error === null) return [];
+    const name = this.#thrown.get(error);
+    if (name !== undefined) return [name];
+    const { cause, errors } = error as { cause?: unknown; errors?: unknown };
+    return [cause, ...(Array.isArray(errors) ? errors : [])].flatMap((inner) => this.#stepsBehind(inner, depth + 1));
+  }
+}
+
+/** Takes the place of `#stop` once the host has been told, so that nothing more starts and it is told only once. */
+const ENDED = { error: undefined };
