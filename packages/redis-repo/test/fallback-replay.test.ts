@@ -72,10 +72,11 @@ describe.concurrent.each(TRANSPORTS)('$over', ({ tls }) => {
     await doomed.waitForOutput('{"database":1600}');
     const ids = await rig.parked();
     await rig.proxy.heal();
-    // The last of the second page, which is stored by then, and still parked.
+    // Its batch is stored by then, and still parked.
     await rig.proxy.cutReply(ids[999], { beforeCut: () => doomed.kill('SIGKILL') });
     await rig.work({ concurrency: 100 });
-    expect([rig.runs.length, (await rig.parked()).length]).toEqual([1000, 1100]);
+    expect(rig.payloads()).toContain(999);
+    expect(await rig.parked()).toContain(ids[999]);
     rig.proxy.refuse();
     const heirs = [
       rig.spawn({ first: 1600, count: 100, stay: true }),
@@ -90,6 +91,36 @@ describe.concurrent.each(TRANSPORTS)('$over', ({ tls }) => {
 });
 
 describe.concurrent('a replay', () => {
+  test('leaves it to the queue to decide what is a duplicate, and which debounced command runs', async (context) => {
+    const rig = await startRig(context);
+    rig.proxy.refuse();
+    const { bus, recovered } = rig.producer();
+    for (const command of [Note('first'), Mail('other queue'), Note('duplicate')])
+      await bus.dispatch(command, { id: 'a' });
+    for (const draft of range(3)) await bus.dispatch(Note(draft), { debounce: { key: 'k', waitMs: HOUR_MS } });
+    await rig.proxy.heal();
+    await recovered();
+    await rig.work();
+    expect(rig.payloads().sort()).toEqual(['first', 'other queue']);
+    expect([...(await rig.queue.getPendingCommands()).values()]).toMatchObject([{ payload: 2 }]);
+    expect(await rig.marks()).toEqual([]);
+  });
+
+  test('for a queue that Redis refuses holds up no other queue, also after a restart', async (context) => {
+    const rig = await startRig(context);
+    const allow = (...keys) => rig.server.call('ACL', 'SETUSER', 'default', 'resetkeys', ...keys);
+    await allow('~command:[^{]*');
+    const first = rig.producer();
+    expect((await first.bus.dispatch(Mail('refused'))).route).toBe('database');
+    expect((await first.bus.dispatch(Note(0))).route).toBe('queue');
+    await first.repository.close();
+    expect((await rig.producer().bus.dispatch(Note(1))).route).toBe('queue');
+    await allow('~*');
+    await rig.replayed();
+    await rig.work();
+    expect(rig.payloads().sort()).toEqual([0, 1, 'refused']);
+  });
+
   test('by a later producer skips a write that landed and ran before the first one closed', async (context) => {
     const rig = await startRig(context);
     const first = rig.producer({ fallback: { ...fiveMethods(), store: rig.database.store } });
@@ -133,20 +164,20 @@ describe.concurrent('a replay', () => {
     const fallback = create(rig);
     rig.proxy.refuse();
     const { bus, repository } = rig.producer({ fallback });
-    await bus.dispatch(Note('old'), { id: 'a' });
-    const old = await fallback.findPendingCommand('a');
+    const { id } = await bus.dispatch(Note('old'));
+    const old = await fallback.findPendingCommand(id);
     await repository.close();
     rig.producer({ fallback });
     await rig.proxy.heal();
     // Meanwhile another producer finishes the same replay, the command runs, and its id is parked again.
     await rig.proxy.cutReply('old', {
       async beforeCut() {
-        await fallback.markAsDone('a');
+        await fallback.markAsDone(id);
         await rig.work();
-        await fallback.store('a', { ...old, payload: 'new', parking: old.parking.replace('"token":"', '"token":"2') });
+        await fallback.store(id, { ...old, payload: 'new', parking: old.parking.replace('"token":"', '"token":"2') });
       },
     });
-    await until(async () => !(await fallback.findPendingCommand('a')));
+    await until(async () => !(await fallback.findPendingCommand(id)));
     await rig.work();
     expect(rig.payloads()).toEqual(['old', 'new']);
   });

@@ -44,8 +44,9 @@ export async function callStep(scope: StepScope, step: OpenStep, call: Call): Pr
   if (record.state === 'succeeded') return { type: 'value', value: await recordedValue(scope, step, call) };
   const group = step.isNew ? undefined : await scope.journal.group(groupName(record.order, record.round));
   if (record.state === 'failed') return startNextRound(scope, step, call, group);
+  // Even a half-spawned group may have failed, and then it has given its one signal.
+  if (group?.failFast && group.failed > 0) return failByChild(scope, step, group);
   if (group?.total === undefined) return spawn(scope, name, record, call, group?.spawned ?? 0);
-  if (group.failFast && group.failed > 0) return failByChild(scope, step, group);
   return group.ended < group.total ? { type: 'wait' } : finish(scope, name, record, call);
 }
 
@@ -116,7 +117,14 @@ async function writeBatch(
   await journal.save(name, { kind, order, state: 'waiting', startedAt, round }, { spawn });
   if (!bus.emit) return;
   for (const child of batch.children) {
-    bus.emit({ type: 'dispatched', id: child.id, name: child.name, queue: child.queue, route: 'queue', duplicate: false });
+    bus.emit({
+      type: 'dispatched',
+      id: child.id,
+      name: child.name,
+      queue: child.queue,
+      route: 'queue',
+      duplicate: false,
+    });
   }
 }
 

@@ -32,7 +32,7 @@ export async function insideStep<Value>(
   } finally {
     working.ended = true;
     workingCount -= 1;
-    if (workingCount === 0) timer ??= setTimeout(disableIfIdle, DISABLE_AFTER_MS).unref();
+    if (workingCount === 0 && !timer) timer = setTimeout(disableIfIdle, DISABLE_AFTER_MS).unref();
   }
 }
 

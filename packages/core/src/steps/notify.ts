@@ -1,38 +1,26 @@
 import type { BusConfig } from '../bus/config.js';
-import type { CommandDefinition } from '../command/definition.js';
+import type { CommandPolicy } from '../command/definition.js';
 import { StorageError } from '../errors.js';
-import { checkId, checkKnown, checkName, checkQueue, invalidOption } from '../limits.js';
+import { checkName } from '../limits.js';
+import { type LookupOptions, toTarget } from '../results/target.js';
 import { NOTIFICATIONS_KEPT } from '../storage/journal.js';
-import { requireQueueRepository } from '../storage/repository.js';
 import { escapeName } from './step-record.js';
 import { STEP_LIMITS } from './steps.js';
 
-export interface NotifyOptions {
-  /** For a command that was dispatched to another queue than its definition's. */
-  readonly queue?: string;
-}
+const NOTIFY = { name: 'notify', options: ['queue'] };
 
-export type Notify = (
-  definition: Pick<CommandDefinition, 'policy'>,
+export async function notify(
+  bus: BusConfig,
+  definition: { readonly policy: CommandPolicy },
   id: string,
-  topic: string,
-  value?: unknown,
-  options?: NotifyOptions,
-) => Promise<boolean>;
-
-export function notifyThrough(bus: BusConfig): Notify {
-  return async (definition, id, topic, value, options = {}) => {
-    const { journals } = requireQueueRepository(bus.repository, 'notify');
-    if (!definition?.policy) throw invalidOption('The command to notify', 'what defineCommand returns', definition);
-    checkKnown('notify', options, ['queue']);
-    const { name } = definition.policy;
-    const queue = checkQueue(options.queue ?? definition.policy.queue);
-    const command = { id: checkId('id', id), name };
-    const escaped = escapeName(checkName('topic', topic));
-    const text = bus.codec.encode(value, name, 'notification', STEP_LIMITS.valueBytes);
-    const answer = await journals.notify(queue, command, escaped, text);
-    if (answer !== 'full') return answer === 'stored';
-    const message = `"${name}" ${id} already has ${NOTIFICATIONS_KEPT} notifications that no step has taken`;
-    throw new StorageError('KEELQ_OVERLOADED', message);
-  };
+  { topic, value }: { readonly topic: string; readonly value: unknown },
+  options: LookupOptions = {},
+): Promise<boolean> {
+  const { repository, queue, name } = toTarget(bus, NOTIFY, definition, id, options);
+  const escaped = escapeName(checkName('topic', topic));
+  const text = bus.codec.encode(value, name, 'notification', STEP_LIMITS.valueBytes);
+  const answer = await repository.journals.notify(queue, { id, name }, escaped, text);
+  if (answer !== 'full') return answer === 'stored';
+  const message = `"${name}" (id ${id}) already has ${NOTIFICATIONS_KEPT} notifications that no step has taken`;
+  throw new StorageError('KEELQ_OVERLOADED', message);
 }

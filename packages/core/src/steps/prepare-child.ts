@@ -1,4 +1,5 @@
 import { type DispatchContext, runHooks } from '../bus/middleware.js';
+import { payloadToStore } from '../command/stored-payload.js';
 import { isPromise } from '../command/validation.js';
 import type { Receipt } from '../dispatch/options.js';
 import { type Outgoing, prepare } from '../dispatch/outgoing.js';
@@ -38,15 +39,17 @@ export class ChildPreparer {
     return isPromise(outgoing) ? outgoing.then((ready) => this.#inherit(ready, id)) : this.#inherit(outgoing, id);
   }
 
-  #inherit({ command: prepared, input }: Outgoing, id: string | undefined): NewCommand | Promise<NewCommand> {
+  #inherit(outgoing: Outgoing, id: string | undefined): NewCommand | Promise<NewCommand> {
     const { host, bus } = this.#scope;
+    const { command: prepared, transaction } = outgoing;
+    if (transaction) throw misuse('A child is stored with its step, so it cannot join a transaction');
     const command = id === undefined ? prepared : { ...prepared, id, idGiven: true, debounce: undefined };
     command.tenant ??= host.tenant;
     command.metadata = this.#encodedMetadata;
-    return bus.dispatchHooks.length > 0 || command.orderingKey ? this.#review(command, input) : command;
+    return bus.dispatchHooks.length > 0 || command.orderingKey ? this.#review(command, outgoing) : command;
   }
 
-  async #review(command: NewCommand, payload: unknown): Promise<NewCommand> {
+  async #review(command: NewCommand, { input, policy }: Outgoing): Promise<NewCommand> {
     const { host, bus } = this.#scope;
     const { id, name, queue, tenant, orderingKey } = command;
     const sameLine = orderingKey !== undefined && queue === host.queue && tenant === host.tenant;
@@ -54,9 +57,19 @@ export class ChildPreparer {
       throw misuse(`"${name}" has the orderingKey of its parent, so each would wait for the other`);
     }
     // Children are written many at a time. A hook that waited for that write could keep the others from joining it.
-    const context: DispatchContext = { id, name, queue, payload, inline: false, metadata: { ...this.#metadata } };
+    const context: DispatchContext = {
+      id,
+      name,
+      queue,
+      payload: input,
+      inline: false,
+      metadata: { ...this.#metadata },
+    };
     let accepted = false;
-    await runHooks(bus.dispatchHooks, context, (): Receipt => {
+    await runHooks(bus.dispatchHooks, context, async (): Promise<Receipt> => {
+      if (!Object.is(context.payload, input)) {
+        Object.assign(command, { payload: await payloadToStore(policy, context.payload, bus.codec) });
+      }
       command.metadata = encodeMetadata(context.metadata, name, bus.codec);
       accepted = true;
       return { id, duplicate: false, route: 'queue' };

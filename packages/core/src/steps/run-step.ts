@@ -44,7 +44,8 @@ export async function runStep(
     // The work is done, so another attempt would only do it twice.
     return failStep(scope, name, { ...record, attempts }, new PermanentError(messageOf(cause), { cause }));
   }
-  if (text && !journal.makeRoomFor(text)) return failStep(scope, name, { ...record, attempts }, noRoomError(scope, name));
+  if (text && !journal.makeRoomFor(text))
+    return failStep(scope, name, { ...record, attempts }, noRoomError(scope, name));
   await journal.save(name, { kind, order, state: 'succeeded', startedAt, endedAt: host.now(), attempts, value: text });
   return { type: 'value', value };
 }

@@ -91,9 +91,11 @@ function checkWait(options: WaitOptions): void {
 }
 
 function checkCallMany(name: string, children: Children, options: CallManyOptions): void {
-  const isList = typeof children === 'object' && [Symbol.iterator, Symbol.asyncIterator].some((key) => key in Object(children));
+  const isList =
+    typeof children === 'object' && [Symbol.iterator, Symbol.asyncIterator].some((key) => key in Object(children));
   if (!isList) throw invalidOption(`The children of step "${name}"`, 'a list or another iterable', children);
-  if (typeof options !== 'object' || options === null) throw invalidOption('The options of callMany', 'an object', options);
+  if (typeof options !== 'object' || options === null)
+    throw invalidOption('The options of callMany', 'an object', options);
   const { id } = options as CallOptions;
   if (id !== undefined) throw invalidOption('id', 'given per child, as { command, options }', id);
   checkTypes('boolean', { settled: options.settled });

@@ -78,12 +78,15 @@ export class StepRunner {
     if (journal.loading) await journal.loading;
     const stored = journal.records.get(name);
     if (stored && stored.kind !== kind) {
-      throw new PermanentError(`Step "${name}" was recorded by step.${stored.kind}, not step.${kind}. Rename the new one`);
+      throw new PermanentError(
+        `Step "${name}" was recorded by step.${stored.kind}, not step.${kind}. Rename the new one`,
+      );
     }
     const error = journal.errors.get(name);
     if (error) return { type: 'failure', error };
     const hasChildren = kind === 'call' || kind === 'callMany';
-    if (stored?.state === 'succeeded' && !hasChildren) return { type: 'value', value: decodeValue(scope, stored.value) };
+    if (stored?.state === 'succeeded' && !hasChildren)
+      return { type: 'value', value: decodeValue(scope, stored.value) };
     const renewing = journal.renewAttempts();
     if (renewing) await renewing;
     if (host.abortReason) throw host.abortReason;

@@ -28,8 +28,8 @@ export interface WaitOptions {
   readonly topic?: string;
 }
 
-/** A child is stored in the same write as its step, so it has no use for a fallback. */
-export type CallOptions = Omit<DispatchOptions, 'fallback'>;
+/** A child is stored in the same write as its step, so it has no use for a fallback or a transaction. */
+export type CallOptions = Omit<DispatchOptions, 'fallback' | 'transaction'>;
 
 export interface CallManyOptions extends Omit<CallOptions, 'id'> {
   /** Waits for every child and gives each one's outcome, as `Promise.allSettled` does. */
@@ -38,8 +38,7 @@ export interface CallManyOptions extends Omit<CallOptions, 'id'> {
 
 /** A command, or a command with options of its own. */
 export type Child<Result = unknown> =
-  | Command<unknown, Result>
-  | { readonly command: Command<unknown, Result>; readonly options?: CallOptions };
+  Command<unknown, Result> | { readonly command: Command<unknown, Result>; readonly options?: CallOptions };
 
 export type Children<Result = unknown> = Iterable<Child<Result>> | AsyncIterable<Child<Result>>;
 

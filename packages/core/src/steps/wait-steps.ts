@@ -1,14 +1,7 @@
 import { types } from 'node:util';
 import { KeelqError } from '../errors.js';
 import { invalidOption, LIMITS } from '../limits.js';
-import {
-  decodeValue,
-  failStep,
-  noRoomError,
-  type OpenStep,
-  type StepOutcome,
-  type StepScope,
-} from './step-outcome.js';
+import { decodeValue, failStep, noRoomError, type OpenStep, type StepOutcome, type StepScope } from './step-outcome.js';
 
 /** Negative is allowed, because `deadline - Date.now()` becomes so on the very start that follows the wait. */
 export function checkDuration(option: string, ms: unknown): void {

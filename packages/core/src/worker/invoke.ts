@@ -1,5 +1,6 @@
-import { type CommandBus, internalsOf } from '../bus/bus.js';
+import type { CommandBus } from '../bus/bus.js';
 import type { BusConfig } from '../bus/config.js';
+import { internalsOf } from '../bus/internals.js';
 import type { HandlerContext } from '../command/handler.js';
 import { noHandlerError, Run, validateAndCall } from '../command/run.js';
 import { hasCode, PermanentError } from '../errors.js';
@@ -25,7 +26,7 @@ export async function invokeHandler(
 ): Promise<unknown> {
   checkKnown('invokeHandler', options, ['forwardStep']);
   checkTypes('function', { forwardStep: options.forwardStep });
-  const config = internalsOf(bus).parts;
+  const config = internalsOf(bus).config;
   const handler = config.handlers.get(context.name);
   if (!handler) throw noHandlerError(context.name);
   const run = new InvokedRun(config, context, options.forwardStep);
