@@ -93,3 +93,18 @@ test('takes a provider of its own', async () => {
   await setUp([], { middleware: [tracing({ tracerProvider })] }).bus.dispatch(Mail());
   expect([own.getFinishedSpans().length, exporter.getFinishedSpans().length]).toEqual([1, 0]);
 });
+
+test("a child continues its parent's trace, and a run that waits ends its span without an error", async () => {
+  const Order = defineCommand('order');
+  const handlers = [handle(Order, (_, { step }) => step.call('mail', Mail())), handle(Mail, () => {})];
+  const { bus } = setUp(handlers, { middleware: [tracing()] });
+  await bus.dispatch(Order());
+  await runPending(bus);
+  expect([...spans('send mail'), ...spans('process mail')].map(parentOf)).toEqual(['process default', 'send mail']);
+  expect(
+    spans('process default').map(({ status, attributes }) => [status.code, attributes['messaging.keelq.suspended']]),
+  ).toEqual([
+    [SpanStatusCode.UNSET, true],
+    [SpanStatusCode.UNSET, undefined],
+  ]);
+});

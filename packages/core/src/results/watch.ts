@@ -85,6 +85,8 @@ function lastStatus(bus: BusConfig, target: Target, ending: Ending | undefined, 
   );
   return {
     logs: [],
+    steps: [],
+    parent: undefined,
     runs: [],
     ...known,
     id: target.id,
