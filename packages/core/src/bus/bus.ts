@@ -12,6 +12,7 @@ import { type CommandStatus, cancel, status } from '../results/status.js';
 import type { LookupOptions } from '../results/target.js';
 import { type WatchOptions, watch } from '../results/watch.js';
 import { BusSchedules, type Schedules } from '../schedules/schedules.js';
+import { notify } from '../steps/notify.js';
 import { type BusConfig, type BusOptions, toBusConfig } from './config.js';
 import { runInline } from './inline.js';
 import { type BusInternals, INTERNALS } from './internals.js';
@@ -55,6 +56,14 @@ export interface CommandBus {
     id: string,
     options?: LookupOptions,
   ): Promise<boolean>;
+  /** Leaves a value for `step.waitFor`, now or later. False, with nothing stored, if no such command is pending. */
+  notify<Input, Output, Result>(
+    definition: CommandDefinition<Input, Output, Result>,
+    id: string,
+    topic: string,
+    value?: unknown,
+    options?: LookupOptions,
+  ): Promise<boolean>;
   /** Follows the outcomes of every worker, in order within each queue. */
   events(options?: EventOptions): EventStream;
   readonly schedules: Schedules;
@@ -88,6 +97,7 @@ export function createCommandBus(options: BusOptions): CommandBus {
     result: (definition, id, wait) => result(config, definition, id, wait) as Promise<never>,
     watch: (definition, id, wait) => watch(config, definition, id, wait) as AsyncGenerator<never, void>,
     cancel: (definition, id, lookup) => cancel(config, definition, id, lookup),
+    notify: (definition, id, topic, value, lookup) => notify(config, definition, id, { topic, value }, lookup),
     events: (eventOptions) => new MergedEvents(config, eventOptions),
     schedules: new BusSchedules(internals),
   };

@@ -1,7 +1,8 @@
 import type { Spawn } from '../storage/journal.js';
 import type { Settlement } from '../storage/work.js';
+import type { NewCommand } from '../storage/writer.js';
 import type { Departure } from './backlog.js';
-import { addLogs, addRun, type Claim, type Entry } from './entry.js';
+import { addLogs, addRun, type Claim, type Entry, isCancelling } from './entry.js';
 import type { Lease } from './lease.js';
 import { WHOLE_QUEUE } from './limiter.js';
 import { ACTIONS } from './overrides.js';
@@ -113,10 +114,22 @@ function suspend({ backlog }: Queue, entry: Entry, { wakeAt, signals }: Kind<'su
 function spawn(queues: Queues, queue: Queue, parent: Entry, children: Spawn): void {
   queue.backlog.journalOf(parent).spawn(children, (command, report) => {
     const home = queues.use(command.queue);
-    const stored = store(home, command);
-    if (stored.as === 'duplicate') return undefined;
-    const child = stored.entry;
+    const child = (children.resume ? resumed(home, command) : undefined) ?? stored(home, command);
+    if (!child) return undefined;
     child.parents = [...(child.parents ?? []), { queue: queue.name, id: parent.id, report }];
     return { id: child.id, cancel: () => void ACTIONS.cancel(home, child) };
   });
+}
+
+/** The earlier child with this id, retried if it had failed. */
+function resumed(queue: Queue, { id }: NewCommand): Entry | undefined {
+  const earlier = queue.backlog.entries.get(id);
+  if (earlier?.state === 'failed') ACTIONS.retry(queue, earlier);
+  const pending = queue.backlog.pending(id);
+  return pending && !isCancelling(pending) ? pending : undefined;
+}
+
+function stored(queue: Queue, command: NewCommand): Entry | undefined {
+  const outcome = store(queue, command);
+  return outcome.as === 'duplicate' ? undefined : outcome.entry;
 }

@@ -1,5 +1,6 @@
 import type { BusConfig } from '../bus/config.js';
 import type { CommandPolicy } from '../command/definition.js';
+import { describeSteps, type StepStatus } from '../steps/describe.js';
 import type { CommandDetail } from '../storage/inspector.js';
 import type { StoredError } from '../storage/stored-error.js';
 import type { AttemptRecord, LogLine } from '../storage/work.js';
@@ -27,6 +28,10 @@ export interface CommandStatus<Result = unknown> {
   /** The last lines from `context.log` and the last attempts, oldest first. */
   readonly logs: readonly LogLine[];
   readonly runs: readonly AttemptRecord[];
+  /** In the order in which they started, without their values. */
+  readonly steps: readonly StepStatus[];
+  /** The command whose step dispatched this one, while this one is pending or failed. */
+  readonly parent: CommandDetail['parent'];
   readonly createdAt: number;
   /** When a command that is delayed or waiting falls due. */
   readonly dueAt: number | undefined;
@@ -76,6 +81,8 @@ export async function readStatus(bus: BusConfig, target: Target): Promise<Comman
     error,
     logs,
     runs,
+    steps: found.journaled ? await describeSteps(repository, queue, id) : [],
+    parent: found.parent,
     createdAt,
     dueAt: state === 'delayed' || state === 'waiting' ? found.dueAt : undefined,
     finishedAt: hasEnded(state) ? (found.completedAt ?? found.failedAt) : undefined,

@@ -7,6 +7,7 @@ import { isPromise } from '../command/validation.js';
 import { checkInteger, checkKnown, invalidOption } from '../limits.js';
 import type { Metadata, StoredCommand } from '../storage/five-methods.js';
 import { toStoredCommand } from '../storage/stored-command.js';
+import type { WorkSession, WorkSource } from '../storage/work.js';
 import type { CommandWriter, NewCommand } from '../storage/writer.js';
 
 /** A command as it was stored, with the options it was given. */
@@ -31,11 +32,11 @@ export interface DispatchLog {
 
 const SHOWN = 10;
 
-/** Returns a writer that passes everything on, and the log of what it has stored. */
+/** Returns a writer and a source of work that pass everything on, and the log of what they have stored. */
 export function logWrites(
-  inner: CommandWriter,
+  { writer: inner, work: innerWork }: { readonly writer: CommandWriter; readonly work: WorkSource },
   codec: () => PayloadCodec,
-): { writer: CommandWriter; log: DispatchLog } {
+): { writer: CommandWriter; work: WorkSource; log: DispatchLog } {
   const all: Dispatched[] = [];
   const write: CommandWriter['write'] = async (queue, commands) => {
     const written = await inner.write(queue, commands);
@@ -46,6 +47,7 @@ export function logWrites(
     }
     return written;
   };
+  const work = onChildren(innerWork, (child) => all.push(toDispatched(child, codec())));
   const log: DispatchLog = {
     dispatched: (expected?: Expected) => (expected === undefined ? [...all] : matching(all, expected)) as never,
     assertDispatched(expected, options = {}) {
@@ -55,7 +57,26 @@ export function logWrites(
     },
     assertNotDispatched: (expected) => assertCount(all, asStored(expected, codec()), 0, log.assertNotDispatched),
   };
-  return { writer: Object.create(inner, { write: { value: write } }), log };
+  return { writer: Object.create(inner, { write: { value: write } }), work, log };
+}
+
+/** The children of steps reach storage through a worker's exchanges, and not through the writer. */
+function onChildren(work: WorkSource, note: (child: NewCommand) => void): WorkSource {
+  return {
+    async open(options) {
+      const session = await work.open(options);
+      const inner = session.exchange.bind(session);
+      const exchange: WorkSession['exchange'] = async (request) => {
+        const reply = await inner(request);
+        for (const settlement of request.settlements) {
+          if (settlement.kind !== 'journal' || !reply || reply.refused.includes(settlement.id)) continue;
+          for (const child of settlement.spawn?.children ?? []) note(child);
+        }
+        return reply;
+      };
+      return Object.assign(session, { exchange });
+    },
+  };
 }
 
 function toDispatched(command: NewCommand, codec: PayloadCodec): Dispatched {

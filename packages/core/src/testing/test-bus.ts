@@ -41,11 +41,12 @@ export function createTestBus(options: TestBusOptions = {}): TestBus {
   const { schedules = [], now: start = Date.now(), ...busOptions } = options;
   const startedAt = Math.floor(checkNumber('now', types.isDate(start) ? start.getTime() : start, 0, 8.64e15));
   const memory = createMemoryRepository({ now: () => startedAt });
-  const { writer, log } = logWrites(memory.writer, () => codecOf(bus));
+  const { writer, work, log } = logWrites(memory, () => codecOf(bus));
   let now = startedAt;
   const repository: MemoryRepository = {
     ...memory,
     writer,
+    work,
     advance(ms) {
       memory.advance(ms);
       now += ms;
