@@ -43,6 +43,11 @@ export interface Spawn {
   /** Whether these complete the group. */
   readonly last: boolean;
   readonly failFast: boolean;
+  /**
+   * Set when the children were dispatched before, under these ids. A failed command with such an id is retried, with
+   * its journal, and a pending one is left as it is. Either then counts as the child, and nothing new is stored.
+   */
+  readonly resume?: boolean;
 }
 
 export const SPAWN_COUNT = 250;
