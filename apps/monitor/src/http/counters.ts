@@ -40,7 +40,14 @@ export class Ledger {
   readonly #byQueue = new Map<string, Map<string, Series>>();
   #limit: number;
   readonly series: Series[] = [];
-  readonly incidents = { abandoned: 0, 'lease-lost': 0, 'storage-down': 0, 'schedule-failed': 0, 'relay-failed': 0, 'backoff-failed': 0 };
+  readonly incidents = {
+    abandoned: 0,
+    'lease-lost': 0,
+    'storage-down': 0,
+    'schedule-failed': 0,
+    'relay-failed': 0,
+    'backoff-failed': 0,
+  };
 
   constructor(limit = MAX_SERIES) {
     this.#limit = limit;
@@ -96,7 +103,16 @@ export class Ledger {
   }
 
   #add(queue: string, name: string): Series {
-    const outcomes = { succeeded: 0, retrying: 0, failed: 0, deferred: 0, suspended: 0, unhandled: 0, released: 0, discarded: 0 };
+    const outcomes = {
+      succeeded: 0,
+      retrying: 0,
+      failed: 0,
+      deferred: 0,
+      suspended: 0,
+      unhandled: 0,
+      released: 0,
+      discarded: 0,
+    };
     const buckets = new Array<number>(BUCKETS_MS.length + 1).fill(0);
     const series = { queue, name, outcomes, buckets, durationMs: 0, dispatched: 0 };
     this.#byQueue.set(queue, (this.#byQueue.get(queue) ?? new Map()).set(name, series));
