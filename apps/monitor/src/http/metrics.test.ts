@@ -1,10 +1,11 @@
 import { createMemoryRepository } from '@keelq/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { watchDatabases } from '../operations/databases.js';
 import { createCounters } from './counters.js';
 import { createMetrics } from './metrics.js';
 
-const fresh = () => createMetrics(createMemoryRepository().inspector);
+const fresh = (repository = createMemoryRepository()) => createMetrics({ repository, databases: watchDatabases({}) });
 const run = (type, name = 'mail', durationMs = 1, queue = 'q') => ({ type, id: '1', name, queue, durationMs });
 const lines = async (metrics, start = '') =>
   (await metrics.scrape()).split('\n').filter((line) => line.startsWith(start));
@@ -72,8 +73,6 @@ test('names with no handler do not use up the labels', async () => {
 test('queues past the hundredth share a label', async () => {
   const repository = createMemoryRepository();
   for (let n = 0; n < 150; n++) await repository.store(`${n}`, { name: 'a', payload: n, queue: `q${n}` });
-  const ready = (await lines(createMetrics(repository.inspector), 'keelq_commands')).filter((line) =>
-    line.includes('ready'),
-  );
+  const ready = (await lines(fresh(repository), 'keelq_commands')).filter((line) => line.includes('ready'));
   expect([ready.length, ready.at(-1)]).toEqual([101, 'keelq_commands{queue="{other}",state="ready"} 51']);
 });

@@ -1,13 +1,17 @@
 import type { QueueEvent, QueueRepository } from '@keelq/core';
 import type { EventFeed } from '@keelq/core/storage';
 
+/** Well within the minute after which proxies close a silent reply. */
+const HEARTBEAT_MS = 20_000;
+const NOTHING = { events: [], missed: 0 };
+
 export interface EventBatch {
   readonly events: readonly QueueEvent[];
   /** How many events storage dropped before these, because the reader was too slow. */
   readonly missed: number;
 }
 
-/** Every worker's outcomes in these queues, until the signal aborts. An empty batch says that following has begun. */
+/** Every worker's outcomes in these queues, until the signal aborts. An empty batch says that it is following. */
 export async function* followEvents(
   { results }: QueueRepository,
   queues: readonly string[],
@@ -22,7 +26,7 @@ export async function* followEvents(
   try {
     for (const one of opened) if (one.status === 'rejected') throw one.reason;
     if (signal.aborted) return;
-    yield { events: [], missed: 0 };
+    yield NOTHING;
     yield* interleave(feeds);
   } finally {
     signal.removeEventListener('abort', close);
@@ -44,10 +48,14 @@ async function* interleave(feeds: readonly EventFeed[]): AsyncGenerator<EventBat
   };
   feeds.forEach(ask);
   for (;;) {
-    if (arrived.length === 0)
+    if (arrived.length === 0) {
+      const heartbeat = setTimeout(() => wake(), HEARTBEAT_MS);
       await new Promise<void>((resolve) => {
         wake = resolve;
       });
+      clearTimeout(heartbeat);
+      if (arrived.length === 0) yield NOTHING;
+    }
     for (const { feed, read } of arrived.splice(0)) {
       const batch = await read;
       if (!batch) return;

@@ -23,12 +23,16 @@ export const [redis, browser] = await Promise.all([
 afterAll(() => Promise.all([browser?.close(), redis.close()]));
 
 /** Fails the test on a script error, a breach of the content security policy or a request to another origin. */
-export async function open(link, options = {}) {
+export async function open(link, { alsoAllowed, ...options } = {}) {
   const page = await browser.newPage({ reducedMotion: 'reduce', ...options });
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(new URL(link).origin) || faults.push(request.url()));
+  page.on(
+    'request',
+    (request) =>
+      [new URL(link).origin, alsoAllowed].includes(new URL(request.url()).origin) || faults.push(request.url()),
+  );
   onTestFinished(async () => {
     await page.close();
     expect(faults).toEqual([]);

@@ -138,7 +138,9 @@ test('a redirect to a login on another origin means "not signed in"', async () =
   const server = createServer(toNodeHandler(createDashboard({ repository, authorize }))).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());
   await once(server, 'listening');
-  const page = await open(`http://127.0.0.1:${server.address().port}/`);
+  const page = await open(`http://127.0.0.1:${server.address().port}/`, {
+    alsoAllowed: `http://localhost:${server.address().port}`,
+  });
   await shows(page, 'Nothing here yet');
   signedIn = false;
   await poll(page);

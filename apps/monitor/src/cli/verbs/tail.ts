@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { QueueEvent } from '@keelq/core';
-import { chooseQueues, withConnection } from '../../config/connection.js';
+import { chooseQueues, knownQueues, withConnection } from '../../config/connection.js';
 import { followEvents } from '../../operations/events.js';
 import { trapSignals } from '../../runtime/signals.js';
 import type { CommonFlags } from '../flags.js';
@@ -15,12 +15,13 @@ interface TailFlags extends CommonFlags {
 }
 
 export function tail(flags: TailFlags): Promise<void> {
-  return withConnection(flags, async ({ inspector, repository }) => {
+  return withConnection(flags, async (connection) => {
+    const { inspector, repository } = connection;
     const ended = new AbortController();
     trapSignals().stop.addEventListener('abort', () => ended.abort());
     // The reader has left, as `head` does.
     process.stdout.once('error', () => ended.abort());
-    const queues = await chooseQueues(inspector, flags);
+    const queues = await (flags.queue ? chooseQueues(inspector, flags) : knownQueues(connection));
     let begun = false;
     for await (const { events, missed } of followEvents(repository, queues, ended.signal)) {
       if (!begun) printProblem(`following ${queues.join(', ')}`);

@@ -58,7 +58,7 @@ export function CommandTable({ state, commands, ticked, onTick }: Props): JSX.El
     onTick(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
   const columns = [
     'Command',
-    state === 'blocked' ? 'Ordering key' : 'Last error',
+    state === 'blocked' ? 'Ordering key' : state === 'failed' ? 'Error' : 'Details',
     '>Attempts',
     `>${TIMES[state][0]}`,
     '',

@@ -43,7 +43,7 @@ export function Search(): JSX.Element {
         <input
           ref={input}
           aria-label="Search by id or name"
-          placeholder="Search by id or name"
+          placeholder="Find an id or name"
           list="names"
           maxLength={512}
           spellcheck={false}
