@@ -12,17 +12,17 @@ import type { StoredError } from '../storage/stored-error.js';
 import type { AttemptRecord } from '../storage/work.js';
 import type { NewCommand } from '../storage/writer.js';
 import { Audience } from './audience.js';
-import { type Claim, type Entry, type Holder, laneOf, newEntry } from './entry.js';
+import { type Claim, type Entry, type Holder, debounceKeyOf, laneOf } from './entry.js';
 import { Journal } from './journal.js';
 import { Limiter, NEVER } from './limiter.js';
-import { Lines } from './lines.js';
+import { endOf, Lines } from './lines.js';
 import { ReadyCommands } from './ready.js';
 import { Records } from './records.js';
-import { Successions } from './successions.js';
 
 /** Why a command leaves, and what is known of its end. */
 export interface Departure {
-  readonly reason: Ending['state'] | 'deleted';
+  /** A command that is `replaced` hands its id and its watches on to a later one of its debounce key. */
+  readonly reason: Ending['state'] | 'deleted' | 'replaced';
   readonly keep?: Keep;
   readonly result?: string;
   readonly error?: StoredError;
@@ -43,12 +43,13 @@ export class Backlog {
   readonly ready: ReadyCommands;
   readonly records = new Records();
   readonly audience = new Audience();
-  readonly successions = new Successions();
+  /** The last command of each debounce key while it is pending, and when the first of those that it replaced came. */
+  readonly bursts = new Map<string, { readonly entry: Entry; readonly startedAt: number }>();
   readonly states: Readonly<Record<CommandState, Lines<Entry>>>;
   readonly #now: () => number;
   readonly #onChange: () => void;
-  /** The lanes that some command, or the claim of a removed one, holds. */
-  readonly #heldLanes = new Set<string>();
+  /** The command that holds each lane. One that was removed while running stays here until its claim ends. */
+  readonly #laneHolders = new Map<string, Entry | 'removed'>();
   /** The ids of removed commands whose handlers may still be running. */
   readonly #heldIds = new Set<string>();
   #counter = 0;
@@ -74,9 +75,16 @@ export class Backlog {
     return entry?.ending ? undefined : entry;
   }
 
-  /** A command that has fallen due counts as ready, though it joins its line only at the next exchange. */
-  stateOf({ state, rank }: Entry): CommandState {
-    return (state === 'delayed' || state === 'waiting') && rank <= this.#now() ? 'ready' : state;
+  /** As an operator sees it. A command that has fallen due, or that a worker has only prefetched, counts as ready. */
+  stateOf({ id, state, rank, claim }: Entry): CommandState {
+    return (state === 'delayed' && rank <= this.#now()) || claim?.holder.prefetched.has(id) ? 'ready' : state;
+  }
+
+  /** Whether a lane is free, has one command that is running, or has a command that is still to run. */
+  laneState(lane: string): 'free' | 'running' | 'queued' {
+    const holder = this.#laneHolders.get(lane);
+    if (!holder) return 'free';
+    return (holder === 'removed' || holder.claim) && !this.states.blocked.head(0, lane) ? 'running' : 'queued';
   }
 
   journalOf(entry: Entry): Journal {
@@ -89,33 +97,10 @@ export class Backlog {
   /** Takes in a new command, or a failed one again. Its id must have no other record. */
   enter(entry: Entry): void {
     this.entries.set(entry.id, entry);
-    this.successions.add(entry);
     const lane = laneOf(entry.command);
-    if (lane !== undefined && !this.#heldLanes.has(lane)) {
-      this.#heldLanes.add(lane);
-      entry.holdsLane = true;
-    }
+    if (lane !== undefined && !this.#laneHolders.has(lane)) this.#laneHolders.set(lane, entry);
     if (this.#isFree(entry)) this.#admit(entry);
     else this.#put(entry, 'blocked', 0, lane ?? '');
-  }
-
-  /** Makes a command that is not claimed into a new one. It keeps its id, and its place if the lane is the same. */
-  replace(entry: Entry, command: NewCommand, dueAt: number): void {
-    const { state, rank, line, position, holdsLane } = entry;
-    const lane = laneOf(entry.command);
-    const fresh = { ...newEntry(command, this.#now()), dueAt, error: undefined, logs: undefined, runs: undefined };
-    if (lane !== laneOf(command)) {
-      this.#lift(entry);
-      this.successions.delete(entry);
-      if (holdsLane) this.#freeLane(lane);
-      this.enter(Object.assign(entry, fresh));
-    } else if (state === 'blocked') {
-      Object.assign(entry, fresh, { rank, line, position, holdsLane });
-      this.audience.changed(entry.id);
-    } else {
-      this.#lift(entry);
-      this.#admit(Object.assign(entry, fresh, { holdsLane }));
-    }
   }
 
   claim(entry: Entry, holder: Holder): void {
@@ -148,22 +133,25 @@ export class Backlog {
    */
   leave(entry: Entry, departure: Departure): void {
     const { id, claim } = entry;
-    const lane = entry.holdsLane ? laneOf(entry.command) : undefined;
+    const lane = this.#ownLane(entry);
     this.#lift(entry);
-    this.successions.delete(entry);
+    const debounceKey = debounceKeyOf(entry.command) ?? '';
+    if (this.bursts.get(debounceKey)?.entry === entry) this.bursts.delete(debounceKey);
     this.entries.delete(id);
-    entry.holdsLane = false;
     if (claim) {
       Object.assign(claim, { entry: undefined, lane });
       claim.holder.aborted.add(id);
       this.#heldIds.add(id);
+      if (lane !== undefined) this.#laneHolders.set(lane, 'removed');
     } else this.#freeLane(lane);
     const ending = endingOf(entry, departure, this.#now());
     entry.ending = ending;
-    this.publish(entry, ending.state, departure);
     this.#keep(entry, departure);
-    this.audience.ended(id, ending);
-    for (const parent of entry.parents ?? []) parent.report(ending);
+    if (departure.reason !== 'replaced') {
+      this.publish(entry, ending.state, departure);
+      this.audience.ended(id, ending);
+    }
+    entry.parent?.report(ending);
     if (ending.state === 'cancelled') entry.journal?.cancelChildren();
   }
 
@@ -171,6 +159,7 @@ export class Backlog {
     const { id, holder, tenant, lane } = claim;
     holder.claims.delete(id);
     holder.aborted.delete(id);
+    holder.prefetched.delete(id);
     this.limiter.end(tenant);
     if (tenant !== undefined) this.ready.reopen(tenant);
     this.#onChange();
@@ -179,10 +168,11 @@ export class Backlog {
     this.#unblock(this.entries.get(id));
   }
 
-  /** Removes the record of a command that has ended. */
+  /** Removes the record of a command that has ended. A failed one can then never resume, so its children are cancelled. */
   forget(entry: Entry): void {
     this.records.delete(entry);
     this.entries.delete(entry.id);
+    if (entry.state === 'failed') entry.journal?.cancelChildren();
   }
 
   forgetExpired(): void {
@@ -194,13 +184,13 @@ export class Backlog {
   promoteDue(): void {
     const { delayed, waiting } = this.states;
     const now = this.#now();
+    this.ready.reopenThrough(now);
     for (let entry = delayed.first; entry && entry.rank <= now; entry = delayed.first) {
       this.#lift(entry);
       entry.readyAt = entry.rank;
       this.#putReady(entry, ++this.#counter);
     }
-    while (waiting.first && waiting.first.rank <= now) this.goBack(waiting.first, { to: 'head' });
-    this.ready.reopenThrough(now);
+    for (const entry of waiting.page(waiting.countThrough(endOf(now))).reverse()) this.goBack(entry, { to: 'head' });
   }
 
   publish({ id, command }: Entry, type: QueueEvent['type'], { run, error }: Pick<Departure, 'run' | 'error'>): void {
@@ -208,13 +198,13 @@ export class Backlog {
     const { name, queue } = command;
     const { code } = error ?? {};
     const ofRun = run && { attempt: run.attempt, durationMs: run.durationMs };
-    const ofError = error && { error: { name: error.name, message: error.message, ...(code && { code }) } };
+    const ofError = type !== 'succeeded' && error && { error: { name: error.name, message: error.message, ...(code && { code }) } };
     this.audience.publish({ type, id, name, queue, at: this.#now(), ...ofRun, ...ofError });
   }
 
   #keep(entry: Entry, departure: Departure): void {
     const retention = retentionOf(departure);
-    if (!retention) return;
+    if (retention === false) return;
     const state = departure.reason === 'failed' ? 'failed' : 'completed';
     Object.assign(entry, { state, rank: 0, line: '', position: -++this.#counter, movedAt: this.#now() });
     Object.assign(entry, { command: departure.remains ?? entry.command, error: departure.error, dueAt: undefined });
@@ -224,15 +214,21 @@ export class Backlog {
   }
 
   #isFree(entry: Entry): boolean {
-    return (entry.holdsLane || laneOf(entry.command) === undefined) && !this.#heldIds.has(entry.id);
+    return this.#ownLane(entry) === laneOf(entry.command) && !this.#heldIds.has(entry.id);
+  }
+
+  /** Its lane, unless another command holds that. */
+  #ownLane(entry: Entry): string | undefined {
+    const lane = laneOf(entry.command);
+    return lane !== undefined && this.#laneHolders.get(lane) === entry ? lane : undefined;
   }
 
   /** Passes a lane on to the first command that waits for it. */
   #freeLane(lane: string | undefined): void {
     if (lane === undefined) return;
     const next = this.states.blocked.head(0, lane);
-    if (next) next.holdsLane = true;
-    else this.#heldLanes.delete(lane);
+    if (next) this.#laneHolders.set(lane, next);
+    else this.#laneHolders.delete(lane);
     this.#unblock(next);
   }
 
@@ -275,13 +271,16 @@ export class Backlog {
 }
 
 function endingOf({ command, createdAt, attempts }: Entry, { reason, result, error }: Departure, now: number): Ending {
-  const state = reason === 'deleted' ? 'cancelled' : reason;
+  const state = reason === 'deleted' || reason === 'replaced' ? 'cancelled' : reason;
   const ending = { state, name: command.name, createdAt, finishedAt: now, attempts };
   return { ...ending, ...(result !== undefined && { result }), ...(error && { error }) };
 }
 
-/** Undefined when no record is kept. */
-function retentionOf({ reason, keep }: Departure): Retention | undefined {
-  if (reason === 'failed') return (keep?.failed ?? {}) || undefined;
-  return reason === 'deleted' ? undefined : keep?.completed;
+/**
+ * False when no record is kept, and undefined when the bounds on the earlier records stay as they are. Only a worker
+ * knows the command's definition, so only an ending with a run can lift a bound.
+ */
+function retentionOf({ reason, keep, run }: Departure): Retention | false | undefined {
+  if (reason === 'failed') return keep?.failed ?? (run && {});
+  return (reason === 'succeeded' || reason === 'cancelled') && (keep?.completed ?? false);
 }

@@ -52,7 +52,7 @@ function suspectsFor({ backlog: { limiter, ready } }: Queue, lease: Lease): Entr
 }
 
 function take(queue: Queue, lease: Lease, entry: Entry): ClaimedCommand {
-  const { id, command, createdAt, attempts, crashes, heldInCrash, error, parents, journal } = entry;
+  const { id, command, createdAt, attempts, crashes, heldInCrash, error, parent, journal } = entry;
   const { name, payload, tenant, metadata, maxAttempts, keep, watch, tick } = command;
   queue.backlog.claim(entry, lease);
   lease.unstarted.add(id);
@@ -70,7 +70,7 @@ function take(queue: Queue, lease: Lease, entry: Entry): ClaimedCommand {
     metadata,
     maxAttempts,
     keep,
-    awaited: watch !== undefined || parents !== undefined,
+    awaited: watch !== undefined || parent !== undefined,
     tickAt: tick?.time,
     journaled: journal !== undefined,
   };

@@ -10,13 +10,11 @@ import type { Spot } from './lines.js';
 export interface Entry extends Spot {
   readonly id: string;
   command: NewCommand;
-  createdAt: number;
+  readonly createdAt: number;
   state: CommandState;
   attempts: number;
   crashes: number;
   heldInCrash: boolean;
-  /** Whether its lane is its own, so that the others of the lane wait for it. */
-  holdsLane: boolean;
   /** When it became ready. A claim that is given back leaves this as it is. */
   readyAt: number;
   /** When it entered its present state. */
@@ -30,8 +28,7 @@ export interface Entry extends Spot {
   logs?: readonly LogLine[];
   runs?: readonly AttemptRecord[];
   journal?: Journal;
-  /** There are several only when a debounced child has replaced another's. */
-  parents?: readonly ParentLink[];
+  parent?: ParentLink;
 }
 
 /** A lease, as far as the commands that it holds are concerned. */
@@ -41,6 +38,8 @@ export interface Holder {
   readonly claims: Map<string, Claim>;
   /** The ids of the claims that an operator has cancelled or removed. */
   readonly aborted: Set<string>;
+  /** The ids of the claims that have no slot yet. */
+  readonly prefetched: Set<string>;
 }
 
 /** A worker's hold on a command. It outlasts the command if that is removed, because the handler may still run. */
@@ -67,7 +66,6 @@ export function newEntry(command: NewCommand, now: number): Entry {
     attempts: command.attempts ?? 0,
     crashes: 0,
     heldInCrash: false,
-    holdsLane: false,
     readyAt: now,
     movedAt: now,
     dueAt: command.delayMs ? now + command.delayMs : command.runAt,
@@ -88,7 +86,7 @@ export function debounceKeyOf({ name, tenant = '', debounce }: NewCommand): stri
 export function laneOf(command: NewCommand): string | undefined {
   const { orderingKey, tenant = '', tick } = command;
   if (orderingKey !== undefined) return `key\n${tenant}\n${orderingKey}`;
-  return tick && tick.overlap !== 'allow' ? `tick\n${tick.schedule}` : debounceKeyOf(command);
+  return tick && tick.overlap !== 'allow' ? `tick\n${tenant}\n${tick.schedule}` : debounceKeyOf(command);
 }
 
 export function addRun(entry: Entry, run: AttemptRecord | undefined): void {

@@ -108,7 +108,7 @@ function find(
   const { command, claim, ending, logs = [], runs = [], state, journal } = entry;
   const { name, payload, metadata, original } = command;
   const hasContent = content && state !== 'completed';
-  const parent = state === 'completed' ? undefined : entry.parents?.at(-1);
+  const parent = state === 'completed' ? undefined : entry.parent;
   return {
     ...summaryOf(queue, entry),
     payload: hasContent && name !== '' ? decodePayload(payload) : undefined,

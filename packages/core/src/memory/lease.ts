@@ -18,10 +18,9 @@ export class Lease implements Holder {
   readonly startedAt: number;
   readonly claims = new Map<string, Claim>();
   readonly aborted = new Set<string>();
+  prefetched = new Set<string>();
   /** The held commands that are not known to have started, and so are not to blame if the lease is lost. */
   unstarted = new Set<string>();
-  /** How many held commands have no slot. */
-  prefetched = 0;
   /** As the worker last reported it. */
   load: { readonly running: number; readonly busySlots: number; readonly concurrency: number };
   /** The last exchange, to answer it again and to tell what the worker does not know yet. */

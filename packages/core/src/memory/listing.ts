@@ -46,16 +46,16 @@ function* walk(queue: Queue, state: CommandState, cursor?: Cursor): Generator<[n
     const resumes = cursor?.range === index && (!after || bySpot(cursor, after) > 0);
     for (const entry of queue.backlog.states[kept].from(resumes ? cursor : after)) {
       if (through && bySpot(entry, through) > 0) break;
-      yield [index, entry];
+      if (queue.backlog.stateOf(entry) === state) yield [index, entry];
     }
   }
 }
 
-/** Commands that have fallen due, and have yet to join their lines, are listed behind the other ready ones. */
+/** Prefetched commands are listed ahead of the other ready ones, and those that have only just fallen due behind. */
 function rangesOf(state: CommandState, now: number): Range[] {
-  if (state === 'delayed' || state === 'waiting') return [{ kept: state, after: endOf(now) }];
+  if (state === 'delayed') return [{ kept: state, after: endOf(now) }];
   if (state !== 'ready') return [{ kept: state }];
-  return [{ kept: 'ready' }, { kept: 'delayed', through: endOf(now) }, { kept: 'waiting', through: endOf(now) }];
+  return [{ kept: 'running' }, { kept: 'ready' }, { kept: 'delayed', through: endOf(now) }];
 }
 
 /** Takes the ids as they are at the start, so that what the caller does with one page cannot disturb the next. */

@@ -6,7 +6,7 @@ import type { Queue } from './queue.js';
 export const ACTIONS: Readonly<Record<OperatorAction, (queue: Queue, entry: Entry) => boolean>> = {
   retry({ backlog, now }, entry) {
     if (entry.state !== 'failed' || entry.command.name === '') return false;
-    backlog.forget(entry);
+    backlog.records.delete(entry);
     Object.assign(entry, { attempts: 0, crashes: 0, heldInCrash: false, error: undefined, ending: undefined });
     entry.dueAt = now();
     backlog.enter(entry);
@@ -26,17 +26,14 @@ export const ACTIONS: Readonly<Record<OperatorAction, (queue: Queue, entry: Entr
       return true;
     }
     entry.claim.holder.aborted.add(entry.id);
-    entry.journal?.cancelChildren();
     backlog.audience.changed(entry.id);
     changed();
     return true;
   },
 
   delete({ backlog }, entry) {
-    if (entry.ending) {
-      backlog.forget(entry);
-      entry.journal?.cancelChildren();
-    } else backlog.leave(entry, { reason: 'deleted' });
+    if (entry.ending) backlog.forget(entry);
+    else backlog.leave(entry, { reason: 'deleted' });
     return true;
   },
 };

@@ -20,11 +20,11 @@ export class Records {
   readonly #shelves = new Map<string, Shelf>();
   readonly #shelvesByExpiry = new SortedSet<Shelf, Place>(byPlace);
 
-  /** The retention takes the place of the earlier one for the record's name and kind. */
-  add(entry: Entry, retention: Retention): void {
+  /** A retention takes the place of the earlier one for the record's name and kind. */
+  add(entry: Entry, retention: Retention | undefined): void {
     const shelf = this.#shelves.get(shelfKey(entry)) ?? newShelf(entry);
     this.#shelves.set(shelfKey(entry), shelf);
-    shelf.retention = retention;
+    shelf.retention = retention ?? shelf.retention;
     shelf.entries.add(entry);
     this.#schedule(shelf);
     (entry.state === 'failed' ? this.failed : this.completed).add(entry);

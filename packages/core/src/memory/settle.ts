@@ -31,8 +31,8 @@ export function settle(
 }
 
 function lacksDetails({ backlog: { audience } }: Queue, entry: Entry, settlement: Settlement): boolean {
-  const isAwaited = audience.isWatched(entry.id) || entry.parents !== undefined;
-  if (settlement.kind === 'done') return isAwaited || audience.followed || entry.command.keep?.completed !== undefined;
+  const isAwaited = audience.isWatched(entry.id) || entry.parent !== undefined;
+  if (settlement.kind === 'done') return isAwaited || audience.followed || entry.journal !== undefined;
   return settlement.kind === 'succeeded' && settlement.withheld === true && isAwaited;
 }
 
@@ -74,9 +74,7 @@ function apply(queues: Queues, queue: Queue, entry: Entry, settlement: Settlemen
       addLogs(entry, settlement.logs);
       break;
     case 'journal':
-      for (const [key, value] of settlement.put ?? []) queue.backlog.journalOf(entry).put(key, value);
-      if (settlement.resetAttempts) entry.attempts = 0;
-      if (settlement.spawn) spawn(queues, queue, entry, settlement.spawn);
+      changeJournal(queues, queue, entry, settlement);
   }
 }
 
@@ -99,8 +97,8 @@ function retry({ backlog, now }: Queue, entry: Entry, settlement: Kind<'retry'>)
   const { delayMs, pause, error } = settlement;
   const scope = pause === 'queue' ? WHOLE_QUEUE : pause && entry.command.tenant;
   if (scope !== undefined) backlog.limiter.pauseFor(scope, delayMs);
-  Object.assign(entry, { crashes: 0, heldInCrash: false, error: error ?? entry.error });
-  backlog.publish(entry, 'retrying', settlement);
+  Object.assign(entry, { crashes: 0, heldInCrash: false, error });
+  if (settlement.run) backlog.publish(entry, 'retrying', settlement);
   backlog.goBack(entry, { to: 'tail', dueAt: now() + delayMs });
 }
 
@@ -110,13 +108,20 @@ function suspend({ backlog }: Queue, entry: Entry, { wakeAt, signals }: Kind<'su
   if ((entry.journal?.signals ?? 0) > signals) backlog.goBack(entry, { to: 'head' });
 }
 
+function changeJournal(queues: Queues, queue: Queue, entry: Entry, change: Kind<'journal'>): void {
+  const journal = queue.backlog.journalOf(entry);
+  for (const [key, value] of change.put ?? []) journal.put(key, value);
+  if (change.resetAttempts) Object.assign(entry, { attempts: 0, error: undefined });
+  if (change.spawn) spawn(queues, queue, entry, change.spawn);
+}
+
 function spawn(queues: Queues, queue: Queue, parent: Entry, children: Spawn): void {
   queue.backlog.journalOf(parent).spawn(children, (command, report) => {
     const home = queues.use(command.queue);
     const stored = store(home, command);
     if (stored.as === 'duplicate') return undefined;
     const child = stored.entry;
-    child.parents = [...(child.parents ?? []), { queue: queue.name, id: parent.id, report }];
+    child.parent = { queue: queue.name, id: parent.id, report };
     return { id: child.id, cancel: () => void ACTIONS.cancel(home, child) };
   });
 }

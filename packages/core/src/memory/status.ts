@@ -6,6 +6,7 @@ import {
   type TenantStatus,
   withoutHandler,
 } from '../storage/inspector.js';
+import type { Entry } from './entry.js';
 import type { Lease } from './lease.js';
 import { NEVER, WHOLE_QUEUE } from './limiter.js';
 import { endOf } from './lines.js';
@@ -36,21 +37,23 @@ export function statusOf(queue: Queue): QueueStatus {
   };
 }
 
-function countsOf({ backlog: { states }, leases, now }: Queue): QueueStatus['counts'] {
-  const due = states.delayed.countThrough(endOf(now()));
-  const woken = states.waiting.countThrough(endOf(now()));
-  const claimedAhead = [...leases.values()].reduce((sum, lease) => sum + lease.prefetched, 0);
-  // An operator may have removed some since the worker counted them.
-  const prefetched = Math.min(claimedAhead, states.running.size);
+function countsOf(queue: Queue): QueueStatus['counts'] {
+  const { states } = queue.backlog;
+  const due = states.delayed.countThrough(endOf(queue.now()));
+  const prefetched = prefetchedOf(queue).length;
   return {
-    ready: states.ready.size + due + woken + prefetched,
+    ready: states.ready.size + due + prefetched,
     running: states.running.size - prefetched,
     delayed: states.delayed.size - due,
     blocked: states.blocked.size,
-    waiting: states.waiting.size - woken,
+    waiting: states.waiting.size,
     failed: states.failed.size,
     completed: states.completed.size,
   };
+}
+
+function prefetchedOf({ leases }: Queue): Entry[] {
+  return [...leases.values()].flatMap(({ claims, prefetched }) => [...prefetched].flatMap((id) => claims.get(id)?.entry ?? []));
 }
 
 function workerOf(queue: Queue, { options, startedAt, load }: Lease): LiveWorker {

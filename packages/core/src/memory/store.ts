@@ -1,6 +1,7 @@
 import type { Debounce } from '../storage/five-methods.js';
+import type { Overlap } from '../storage/schedules.js';
 import type { NewCommand } from '../storage/writer.js';
-import { type Entry, isCancelling, newEntry } from './entry.js';
+import { type Entry, debounceKeyOf, isCancelling, laneOf, newEntry } from './entry.js';
 import type { Queue } from './queue.js';
 
 /** What became of a command that was given to storage. `entry` is the pending command that now stands for it. */
@@ -11,7 +12,7 @@ export type Stored =
 export function store(queue: Queue, command: NewCommand): Stored {
   const { backlog, schedules, dedupeWindows } = queue;
   const { id, tick, dedupeMs, debounce, watch } = command;
-  const tickRefused = tick && (!schedules.advance(tick) || backlog.successions.overlaps(tick));
+  const tickRefused = tick && (!schedules.advance(tick) || overlaps(queue, command, tick.overlap));
   if (tick) queue.changed();
   if (tickRefused || isTaken(queue, id)) return duplicate(queue, command);
   if (dedupeMs) dedupeWindows.set(id, true, dedupeMs);
@@ -26,6 +27,13 @@ export function store(queue: Queue, command: NewCommand): Stored {
 export function duplicate({ backlog }: Queue, { id, watch }: NewCommand): Stored {
   if (backlog.pending(id)) backlog.audience.register(watch, id);
   return { as: 'duplicate' };
+}
+
+/** Whether the commands of earlier ticks make this one a duplicate. */
+function overlaps({ backlog }: Queue, command: NewCommand, overlap: Overlap): boolean {
+  if (overlap === 'allow') return false;
+  const lane = backlog.laneState(laneOf(command) as string);
+  return overlap === 'skip' ? lane !== 'free' : lane === 'queued';
 }
 
 function isTaken({ backlog, dedupeWindows }: Queue, id: string): boolean {
@@ -46,13 +54,13 @@ function storeAs({ backlog }: Queue, entry: Entry): Extract<Stored, { entry: Ent
 function storeDebounced(queue: Queue, command: NewCommand, debounce: Debounce): Extract<Stored, { entry: Entry }> {
   const { backlog } = queue;
   const now = queue.now();
-  const burst = backlog.successions.openBurst(command);
+  const key = debounceKeyOf(command) as string;
+  const last = backlog.bursts.get(key);
+  const burst = last?.entry.claim || last?.entry.journal ? undefined : last;
   const startedAt = burst?.startedAt ?? now;
   const dueAt = Math.min(now + debounce.waitMs, startedAt + (debounce.maxWaitMs ?? Number.POSITIVE_INFINITY));
-  if (burst) backlog.replace(burst.entry, { ...command, id: burst.entry.id }, dueAt);
-  const stored = burst
-    ? ({ as: 'debounced', entry: burst.entry } as const)
-    : storeAs(queue, { ...newEntry({ ...command }, now), dueAt });
-  backlog.successions.setBurst({ entry: stored.entry, startedAt });
-  return stored;
+  if (burst) backlog.leave(burst.entry, { reason: 'replaced' });
+  const { as, entry } = storeAs(queue, { ...newEntry({ ...command, id: burst?.entry.id ?? command.id }, now), dueAt });
+  backlog.bursts.set(key, { entry, startedAt });
+  return { as: burst ? 'debounced' : as, entry };
 }

@@ -1,39 +1,19 @@
 import { COMMAND_STATES } from '@keelq/core';
-import { toStoredError } from '@keelq/core/storage';
-import { HOUR, QUEUES } from './operations.js';
-
-const TIMES = ['createdAt', 'dueAt', 'failedAt', 'runAt', 'startedAt', 'oldestReadyMs', 'now'];
-const byJson = (a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b));
-
-/** The two clocks differ, so of a time only its presence is compared. */
-function plain(value) {
-  const text = JSON.stringify(value, (key, field) => (TIMES.includes(key) ? field && 'a time' : field));
-  return text && JSON.parse(text);
-}
-
-function toSettlement({ kind, delayMs, count }, { id, reply }) {
-  const error = toStoredError(count % 2 ? `no ${count}` : 'never');
-  if (kind === 'result' && !reply) return { kind: 'done', id };
-  const later = { delayMs, attempts: count, error };
-  const fields = {
-    result: { reply, value: `${count}` },
-    release: { crashes: count },
-    retry: later,
-    unhandled: later,
-    failed: { attempts: count, error, reply },
-    corrupt: { error },
-    progress: { value: `${count}` },
-  };
-  return { kind, id, ...fields[kind] };
-}
+import { QUEUES } from './operations.js';
+import { byStage, KEEPS_CLAIM, toSettlement } from './settlements.js';
+import { browse, byText, find, listAll, plain } from './views.js';
 
 /** A repository with two workers. Each operation is a method, and returns what must be equal on both sides. */
 export class Subject {
   #workers = [];
+  #watches = [];
+  /** Counts the ids and the groups that it has made up. */
+  #made = 0;
 
-  constructor(repository, limits) {
+  constructor(repository, scenario, limits) {
     this.repository = repository;
     this.inspector = repository.inspector;
+    this.scenario = scenario;
     this.limits = limits;
   }
 
@@ -43,85 +23,125 @@ export class Subject {
 
   async #start(index) {
     const session = await this.repository.work.open({
-      worker: { id: `worker-${index}`, host: 'host', pid: 1, concurrency: 5, handles: ['job'], schedules: [] },
+      worker: { id: `worker-${index}`, host: 'host', pid: 1, handles: ['job', 'other'], schedules: [] },
+      leaseMs: 600_000,
       limits: new Map(index === 0 && this.limits ? [['default', this.limits]] : []),
-      onLost() {},
-      onAborted() {},
-      onRenewal() {},
+      onHandoff() {},
+      onWake() {},
+      onHealth() {},
     });
     this.#workers[index] = { session, leases: {} };
     for (const queue of QUEUES) await this.lease({ worker: index, queue });
   }
 
   async close() {
+    for (const watch of this.#watches) watch.stop();
     await Promise.all(this.#workers.map(({ session }) => session.leave()));
     await this.repository.close();
   }
 
-  write({ queue, commands }) {
-    const encode = ([{ payload, ...fields }, extras]) => ({
-      ...fields,
-      ...extras,
-      queue,
-      idGiven: true,
-      payload: `${payload}`,
-    });
-    return this.repository.writer.write(queue, commands.map(encode));
+  /** A debounced command always has a generated id. */
+  #encode(queue, { payload, id, ...fields }) {
+    const idGiven = !fields.debounce;
+    return { ...fields, id: idGiven ? id : `new-${this.#made++}`, idGiven, queue, payload: `${payload}` };
   }
 
-  store({ queue, command: { id, ...command }, runAt }) {
-    return this.repository.store(id, { ...command, queue, runAt, metadata: { id } });
+  async write({ queue, commands, watched }) {
+    const encoded = commands.map((command) => this.#encode(queue, command));
+    // A watch whose write was a duplicate may register at any later moment, so only a new id is watched.
+    const watch = watched && !encoded[0].tick && !(await this.inspector.find(queue, encoded[0].id)) && !encoded[0].dedupeMs
+      ? this.repository.results.watch(queue, encoded[0].id)
+      : undefined;
+    encoded[0].watch = watch?.token;
+    const write = await this.repository.writer.write(queue, encoded);
+    if (write.duplicates[0] === 0) watch?.stop();
+    else if (watch) {
+      watch.start(true);
+      this.#watches.push(watch);
+    }
+    return plain(write);
+  }
+
+  store({ queue, command: { id, name, payload, priority, orderingKey, tenant, keep }, runAt }) {
+    return this.repository.store(id, { name, payload, priority, orderingKey, tenant, keep, queue, runAt, metadata: { id } });
   }
 
   async lease({ worker, queue }) {
     const { session, leases } = this.#workers[worker];
-    leases[queue] = { id: await session.lease(queue), sequences: [0, 0], held: new Map() };
+    leases[queue] = { id: await session.lease(queue, 5), sequence: 0, held: new Map() };
   }
 
-  async exchange({ worker, queue, slot, settlements: wishes, count, ahead, only, reports }) {
-    const lease = this.#workers[worker].leases[queue];
+  #settlementsOf(queue, lease, wishes, now) {
     const held = [...lease.held.values()];
     const settlements = new Map();
     for (const wish of wishes) {
       const command = typeof wish.target === 'number' ? held[wish.target % held.length] : { id: wish.target };
-      if (command) settlements.set(command.id, toSettlement(wish, command));
+      // Children stay in their parent's queue, since the moment at which they reach another is not specified.
+      const children = () => wish.children.map((child) => this.#encode(queue, child));
+      const spawn = () => ({ group: `g${this.#made++}`, children: children(), last: true, failFast: wish.flag });
+      if (command) settlements.set(command.id, toSettlement(wish, lease.held.get(command.id) ?? command, now, spawn));
     }
-    for (const { id, kind } of settlements.values()) if (kind !== 'alone' && kind !== 'progress') lease.held.delete(id);
-    const report = reports
-      ? { running: held.length, succeeded: count, retried: ahead, failed: slot, durationMs: 1.5 }
-      : undefined;
-    const sequence = ++lease.sequences[slot];
+    return [...settlements.values()].sort(byStage);
+  }
+
+  async exchange({ worker, queue, settlements: wishes = [], count = 0, ahead = 0, unstarted = 0, only, suspects, reports }) {
+    const lease = this.#workers[worker].leases[queue];
+    const before = new Map(lease.held);
+    const settlements = this.#settlementsOf(queue, lease, wishes, (await this.inspector.status(queue)).now);
+    for (const { id, kind } of settlements) if (!KEEPS_CLAIM.has(kind)) lease.held.delete(id);
+    const waiting = unstarted ? [...lease.held.keys()].slice(-unstarted) : [];
+    const tallies = [{ name: 'job', succeeded: count, retried: ahead, failed: 1, durationMs: 1.5, buckets: { 3: 1 } }];
     lease.last = {
       queue,
       lease: lease.id,
-      slot,
-      sequence,
-      confirmed: 0,
-      settlements: [...settlements.values()],
-      count,
+      sequence: ++lease.sequence,
+      handed: 0,
+      settlements,
+      holding: lease.held.size > 0,
+      unstarted: waiting,
+      prefetched: ahead && waiting.length,
+      count: only === undefined ? count : 1,
       ahead,
       only,
-      report,
+      suspects: suspects && count > 0 && only === undefined ? { count, crashes: suspects } : undefined,
+      report: reports ? { tallies, running: lease.held.size, busySlots: 1, concurrency: 5 } : undefined,
     };
-    const reply = await this.repeat({ worker, queue });
+    const reply = await this.#send(worker, queue);
+    for (const id of reply?.wanted ?? []) lease.held.set(id, before.get(id));
     for (const command of reply?.claimed ?? []) lease.held.set(command.id, command);
-    return reply;
+    return reply && plain({ ...reply, aborted: reply.aborted.toSorted() });
   }
 
-  async repeat({ worker, queue }) {
+  async #send(worker, queue) {
     const { session, leases } = this.#workers[worker];
     const reply = leases[queue].last && (await session.exchange(leases[queue].last));
-    const claimed = reply?.claimed.map(({ id, name, payload, attempts, crashes, error, metadata, reply }) => {
-      return { id, name, payload, attempts, crashes, error, metadata, reply };
-    });
-    return reply && plain({ claimed, refused: reply.refused.toSorted(), limited: reply.limited });
+    if (!reply) return undefined;
+    const { refused, wanted, aborted } = reply;
+    const claimed = reply.claimed.map((command) => ({ ...command, awaited: !!command.awaited, journaled: !!command.journaled }));
+    if (this.scenario.holdsTenants) claimed.sort(byText(({ tenant = '' }) => tenant));
+    return { claimed, refused: refused.toSorted(), wanted: wanted.toSorted(), aborted };
   }
 
-  async crash({ worker, queue }) {
+  /** A command that an operator has removed since may or may not be given again, so only the refusals are compared. */
+  async repeat({ worker, queue }) {
+    const reply = await this.#send(worker, queue);
+    return reply && { refused: reply.refused, wanted: reply.wanted };
+  }
+
+  async crash({ worker, queue, started }) {
+    if (started) await this.exchange({ worker, queue });
     await this.inspector.releaseWorker(`worker-${worker}`);
     const late = await this.repeat({ worker, queue });
     for (const name of QUEUES) await this.lease({ worker, queue: name });
     return late;
+  }
+
+  /** To storage, this looks as if it had lost a write. */
+  async skipExchange({ worker, queue }) {
+    this.#workers[worker].leases[queue].sequence += 1;
+    const reply = await this.exchange({ worker, queue, count: 1 });
+    await this.crash({ worker, queue });
+    return reply;
   }
 
   async leave({ worker }) {
@@ -129,12 +149,24 @@ export class Subject {
     await this.#start(worker);
   }
 
-  apply({ action, queue, ids }) {
-    return this.inspector.apply(action, queue, ids);
+  apply({ action, queue, ids, state }) {
+    return this.inspector.apply(action, queue, ids, { state });
   }
 
   setPaused({ queue, paused }) {
     return this.inspector.setPaused(queue, paused);
+  }
+
+  setLimits({ queue, limits }) {
+    return this.inspector.setLimits(queue, limits);
+  }
+
+  setTenantPaused({ queue, tenant, paused }) {
+    return this.inspector.setTenantPaused(queue, tenant, paused);
+  }
+
+  setTenantLimits({ queue, tenant, limits }) {
+    return this.inspector.setTenantLimits(queue, tenant, limits);
   }
 
   async withdraw({ queue, ids }) {
@@ -151,71 +183,27 @@ export class Subject {
     return this.repository.markAsFailed(id, 'by hand');
   }
 
-  async readMark({ queue, timing }) {
-    const { mark, now } = await this.#workers[0].session.readMark(queue, 'm', HOUR, timing);
-    return mark > now ? mark : 'past';
+  notify({ queue, id, name }) {
+    return this.repository.journals.notify(queue, { id, name }, 'topic', `"${id}"`);
   }
 
-  async collect({ queue, check, forget }) {
-    return plain(
-      Object.fromEntries(await this.repository.results.collect({ queue, inbox: 'inbox', waitMs: 0, check, forget })),
-    );
+  find(input) {
+    return find(this.repository, input);
   }
 
-  async find({ queue, id }) {
-    const [detail, stored] = await Promise.all([
-      this.inspector.find(queue, id),
-      this.repository.findPendingCommand(id),
-    ]);
-    // What the bytes of an unreadable command look like depends on the storage.
-    return plain({ detail: detail && { ...detail, bytes: detail.bytes !== undefined }, stored });
+  browse(input) {
+    return browse(this.repository, input);
   }
 
-  async browse({ queue, name, group }) {
-    const selected = { pending: [], failed: [] };
-    for (const [from, ids] of Object.entries(selected)) {
-      for await (const page of this.inspector.select(queue, from, { name, group })) ids.push(...page);
+  /** Removes every command and rule, and resolves with the endings that all the watches then have. */
+  async clear() {
+    for (const { session } of this.#workers) await session.leave();
+    for (const queue of QUEUES) {
+      for (const state of [...COMMAND_STATES, 'ready', 'completed']) {
+        for (const { id } of await listAll(this.inspector, { queue, state })) await this.apply({ action: 'delete', queue, ids: [id] });
+      }
     }
-    const history = await this.inspector.history(queue);
-    return plain({
-      pending: selected.pending.sort(),
-      failed: selected.failed,
-      paged: await Promise.all(COMMAND_STATES.map((state) => this.#list({ queue, state, name, group, limit: 2 }))),
-      commands: Object.fromEntries(await this.repository.getPendingCommands()),
-      queues: await this.inspector.queues(),
-      groups: (await this.inspector.failureGroups(queue))
-        .map(({ name, group, count }) => [name, group, count])
-        .sort(byJson),
-      totals: ['succeeded', 'retried', 'failed', 'durationMs'].map((key) =>
-        history.reduce((sum, step) => sum + step[key], 0),
-      ),
-    });
-  }
-
-  async #list(query) {
-    const { commands, cursor } = await this.inspector.list(query);
-    const all = cursor === undefined ? commands : [...commands, ...(await this.#list({ ...query, cursor }))];
-    // These two states have no order.
-    return ['running', 'blocked'].includes(query.state) ? all.toSorted((a, b) => a.id.localeCompare(b.id)) : all;
-  }
-
-  /** Such a command is delayed although its own due time has passed. */
-  async hasPassedOver(queue) {
-    const { now } = await this.inspector.status(queue);
-    return (await this.#list({ queue, state: 'delayed' })).some(({ dueAt = 0 }) => dueAt <= now);
-  }
-
-  async snapshot(queue) {
-    const lists = COMMAND_STATES.map(async (state) => [state, await this.#list({ queue, state })]);
-    const [{ workers, oldestReadyMs, ...status }, ...entries] = await Promise.all([
-      this.inspector.status(queue),
-      ...lists,
-    ]);
-    return plain({
-      ...status,
-      hasOldest: oldestReadyMs !== undefined,
-      workers: workers.toSorted((a, b) => a.id.localeCompare(b.id)),
-      lists: Object.fromEntries(entries),
-    });
+    const endings = await Promise.all(this.#watches.map(({ ending }) => ending));
+    return plain(endings);
   }
 }

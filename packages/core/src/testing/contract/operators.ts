@@ -82,6 +82,16 @@ export const OPERATOR_CASES: Cases = {
     assert.deepEqual(await worker.finish('a'), []);
   },
 
+  async 'a command that waits for the id of a removed one gives up its own ordering key when it is removed'(rig) {
+    await rig.write('a');
+    const worker = await rig.claimer();
+    await worker.claim();
+    await rig.apply('delete', 'a');
+    await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'next', orderingKey: 'k' });
+    await rig.apply('delete', 'a');
+    assert.deepEqual(await worker.claim(), ['next']);
+  },
+
   async 'the end of its lease frees what a removed command kept'(rig) {
     await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'next', orderingKey: 'k' }, 'b');
     const worker = await rig.claimer();

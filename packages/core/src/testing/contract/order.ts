@@ -180,6 +180,16 @@ export const ORDER_CASES: Cases = {
     assert.deepEqual(await other.claim(), ['f1', 'f2', 'f3', 'f4']);
   },
 
+  async 'a command that goes back stays ahead of the later ones of its name that were set aside'(rig) {
+    await rig.write(...['f1', 'f2', 'f3'].map((id) => ({ id, name: 'foreign' })));
+    const [worker, stranger] = [await rig.claimer({ handles: ['foreign'] }), await rig.claimer()];
+    await worker.claim(1);
+    await stranger.claim();
+    await worker.settle(released('f1'));
+    await stranger.claim();
+    assert.deepEqual(await worker.claim(), ['f1', 'f2', 'f3']);
+  },
+
   async 'a command that was set aside can be removed or claimed by id, and its name goes with it'(rig) {
     await rig.write({ id: 'a', name: 'foreign' }, { id: 'b', name: 'foreign' });
     const worker = await rig.claimer();

@@ -80,14 +80,16 @@ export const RETENTION_CASES: Cases = {
     ]);
   },
 
-  async 'the latest setting applies to all the records of a name'(rig) {
+  async 'the latest setting applies to all the records of a name, and only a run can lift it'(rig) {
     await rig.write(...'abcde');
     const worker = await rig.claimer();
     await worker.claim();
     await worker.settle(failed('a'), failed('b'), failed('c', 'boom', { keep: { failed: { count: 2 } } }));
     assert.deepEqual(await rig.list('failed'), ['c', 'b']);
-    await worker.settle(failed('d'), failed('e'));
-    assert.deepEqual(await rig.list('failed'), [...'edcb']);
+    await rig.repository.markAsFailed('d');
+    assert.deepEqual(await rig.list('failed'), ['d', 'c']);
+    await worker.settle(failed('e', 'boom', { run: runOf(3) }));
+    assert.deepEqual(await rig.list('failed'), [...'edc']);
   },
 
   async 'an expired record is never returned, and is removed even if nothing else finishes'(rig) {
