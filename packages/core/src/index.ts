@@ -37,6 +37,18 @@ export type { WatchOptions } from './results/watch.js';
 export { nextTick } from './schedules/calendar.js';
 export { defineSchedule, type Schedule, type ScheduleOptions, type ScheduleTiming } from './schedules/schedule.js';
 export type { ScheduleLookup, SchedulePage, ScheduleQuery, ScheduleStatus, Schedules } from './schedules/schedules.js';
+export { type ChildPage, type ChildStatus, describeSteps, listChildren, type StepStatus } from './steps/describe.js';
+export { answerStep, type ForwardStep, type StepReply, type StepRequest } from './steps/forward.js';
+export {
+  type CallManyOptions,
+  type CallOptions,
+  type Child,
+  type Children,
+  STEP_LIMITS,
+  type StepContext,
+  type Steps,
+  type WaitOptions,
+} from './steps/steps.js';
 export type { CommandRepository, Debounce, Fallback, Metadata, StoredCommand } from './storage/five-methods.js';
 export {
   COMMAND_STATES,
@@ -66,7 +78,7 @@ export { deserializeCommand, serializeCommand } from './storage/stored-command.j
 export type { StoredCause, StoredError } from './storage/stored-error.js';
 export type { NameActivity } from './storage/tally.js';
 export type { AttemptRecord, LogLine, ScheduleInfo, WorkerInfo } from './storage/work.js';
-export { invokeHandler } from './worker/invoke.js';
-export type { WorkerOptions } from './worker/options.js';
+export { type InvokeContext, type InvokeOptions, invokeHandler } from './worker/invoke.js';
+export type { QueueOptions, WorkerOptions } from './worker/options.js';
 export { type RunPendingOptions, runPending } from './worker/run-pending.js';
 export { type StopOptions, startWorker, type Worker, type WorkerHealth } from './worker/worker.js';

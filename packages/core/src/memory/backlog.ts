@@ -12,7 +12,7 @@ import type { StoredError } from '../storage/stored-error.js';
 import type { AttemptRecord } from '../storage/work.js';
 import type { NewCommand } from '../storage/writer.js';
 import { Audience } from './audience.js';
-import { type Claim, type Entry, type Holder, debounceKeyOf, laneOf } from './entry.js';
+import { type Claim, debounceKeyOf, type Entry, type Holder, laneOf } from './entry.js';
 import { Journal } from './journal.js';
 import { Limiter, NEVER } from './limiter.js';
 import { endOf, Lines } from './lines.js';
@@ -198,7 +198,8 @@ export class Backlog {
     const { name, queue } = command;
     const { code } = error ?? {};
     const ofRun = run && { attempt: run.attempt, durationMs: run.durationMs };
-    const ofError = type !== 'succeeded' && error && { error: { name: error.name, message: error.message, ...(code && { code }) } };
+    const ofError = type !== 'succeeded' &&
+      error && { error: { name: error.name, message: error.message, ...(code && { code }) } };
     this.audience.publish({ type, id, name, queue, at: this.#now(), ...ofRun, ...ofError });
   }
 

@@ -53,7 +53,9 @@ function countsOf(queue: Queue): QueueStatus['counts'] {
 }
 
 function prefetchedOf({ leases }: Queue): Entry[] {
-  return [...leases.values()].flatMap(({ claims, prefetched }) => [...prefetched].flatMap((id) => claims.get(id)?.entry ?? []));
+  return [...leases.values()].flatMap(({ claims, prefetched }) =>
+    [...prefetched].flatMap((id) => claims.get(id)?.entry ?? []),
+  );
 }
 
 function workerOf(queue: Queue, { options, startedAt, load }: Lease): LiveWorker {

@@ -1,7 +1,7 @@
 import type { Debounce } from '../storage/five-methods.js';
 import type { Overlap } from '../storage/schedules.js';
 import type { NewCommand } from '../storage/writer.js';
-import { type Entry, debounceKeyOf, isCancelling, laneOf, newEntry } from './entry.js';
+import { debounceKeyOf, type Entry, isCancelling, laneOf, newEntry } from './entry.js';
 import type { Queue } from './queue.js';
 
 /** What became of a command that was given to storage. `entry` is the pending command that now stands for it. */

@@ -3,7 +3,13 @@
 // that never reconnects by itself: when that client ends, the listener is told, and another takes its place.
 //
 // The invariant: between onChange(true) and the next onChange(false), one socket has been subscribed throughout.
-import { type AnyResilientClient, createResilientClient, primaryOptionsOf } from '@keelq/resilient-client';
+
+import {
+  type AnyResilientClient,
+  type BareClient,
+  createBareClient,
+  primaryOptionsOf,
+} from '@keelq/resilient-client/bare';
 import type { Connection } from './connection.js';
 
 export interface SubscriptionListener {
@@ -11,8 +17,6 @@ export interface SubscriptionListener {
   /** True after each subscription that the server has confirmed, and false as soon as messages may be missed. */
   onChange(subscribed: boolean): void;
 }
-
-type Subscriber = ReturnType<typeof createSubscriber>;
 
 /** Callers can poll without a subscription, so they are not kept waiting for one any longer than this. */
 const READY_WITHIN_MS = 2000;
@@ -31,10 +35,10 @@ export class Subscription {
   readonly #firstAttempt: Promise<void>;
   #state: 'waiting' | 'subscribing' | 'subscribed' | 'closed' = 'waiting';
   #mainClient: AnyResilientClient | undefined;
-  #subscriber: Subscriber | undefined;
+  #subscriber: BareClient | undefined;
   /** The next ping while subscribed, and the next attempt while waiting. */
   #timer: NodeJS.Timeout | undefined;
-  #pinged: Subscriber | undefined;
+  #pinged: BareClient | undefined;
   #failures = 0;
   /** Picks a cluster's node. It starts anywhere to spread the processes, and moves on with each attempt. */
   #turn = Math.floor(Math.random() * 1000);
@@ -105,7 +109,7 @@ export class Subscription {
   }
 
   /** The main client knows where the primaries are now. Every node of a cluster hears what any node publishes. */
-  async #nextSubscriber(): Promise<Subscriber | undefined> {
+  async #nextSubscriber(): Promise<BareClient | undefined> {
     const { client } = await this.#connection.open();
     if (this.#state === 'closed') return undefined;
     this.#mainClient ??= client.on('ready', this.#onMainReconnected);
@@ -114,13 +118,13 @@ export class Subscription {
     return options && createSubscriber(options);
   }
 
-  async #subscribe(subscriber: Subscriber): Promise<void> {
+  async #subscribe(subscriber: BareClient): Promise<void> {
     await subscriber.connect();
     await subscriber.subscribe(this.#channel, (text) => this.#listener.onMessage(text));
   }
 
   /** Resolves with whether the request succeeded. Dropping the subscriber makes a silent request fail. */
-  async #dropUnlessSettled(subscriber: Subscriber, request: Promise<unknown>): Promise<boolean> {
+  async #dropUnlessSettled(subscriber: BareClient, request: Promise<unknown>): Promise<boolean> {
     let settled = false;
     // After a handler has blocked the event loop, timers run before sockets are read. The reply gets its turn first.
     const expire = (): unknown => setImmediate(() => settled || this.#drop(subscriber));
@@ -141,7 +145,7 @@ export class Subscription {
     else if (this.#state === 'waiting') this.#retryLater();
   };
 
-  #drop(subscriber: Subscriber): void {
+  #drop(subscriber: BareClient): void {
     if (subscriber !== this.#subscriber) return;
     const wasSubscribed = this.subscribed;
     this.#retryLater();
@@ -161,13 +165,15 @@ export class Subscription {
 
   #hangUp(): void {
     clearTimeout(this.#timer);
-    this.#subscriber?.destroy();
+    const subscriber = this.#subscriber;
+    // Forgotten first, because destroying it emits its end at once.
     this.#subscriber = undefined;
+    subscriber?.destroy();
   }
 }
 
-function createSubscriber(options: { socket?: object }) {
-  const subscriber = createResilientClient({
+function createSubscriber(options: { socket?: object }): BareClient {
+  const own = {
     ...options,
     socket: { ...options.socket, reconnectStrategy: false, socketTimeout: undefined },
     clientSideCache: undefined,
@@ -176,7 +182,8 @@ function createSubscriber(options: { socket?: object }) {
     retryLimit: 0,
     // The client would ping a subscriber after this long in silence. The subscription's own ping comes first.
     replyTimeoutMs: 2 * PING_EVERY_MS,
-  });
+  };
+  const subscriber = createBareClient({ kind: 'client', options: own });
   subscriber.unref();
   return subscriber;
 }

@@ -17,14 +17,30 @@ const ids = fc.uniqueArray(id, { minLength: 1, maxLength: 4 });
 const queue = fc.constantFrom(...Array(7).fill(QUEUES[0]), QUEUES[1]);
 const worker = fc.constantFrom(0, 0, 1);
 const tenant = fc.constantFrom('t', 'u');
-const keep = maybe({ completed: { count: 2 } }, { completed: { ageMs: HOUR }, failed: { count: 2 } }, { failed: false });
+const keep = maybe(
+  { completed: { count: 2 } },
+  { completed: { ageMs: HOUR }, failed: { count: 2 } },
+  { failed: false },
+);
 const limits = maybe({ concurrency: 1 }, { concurrency: 3 }, { rate: { max: 6, perMs: HOUR } });
 
 export const SCENARIOS = {
   /** No tenants, so the order is exact even under the queue's limits. */
-  'one line for each priority': { tenant: never, limits, tenantLimits: never, count: fc.nat(3), pause: rarely('queue') },
+  'one line for each priority': {
+    tenant: never,
+    limits,
+    tenantLimits: never,
+    count: fc.nat(3),
+    pause: rarely('queue'),
+  },
   /** No tenant is ever held back, so the turns are exact. */
-  'tenants in turn': { tenant: maybe('t', 'u', 'v'), limits, tenantLimits: never, count: fc.nat(3), pause: rarely('queue') },
+  'tenants in turn': {
+    tenant: maybe('t', 'u', 'v'),
+    limits,
+    tenantLimits: never,
+    count: fc.nat(3),
+    pause: rarely('queue'),
+  },
   /** A claim takes all that it may, and only the order within each tenant is compared. */
   'tenants held back': {
     tenant: maybe('t', 't', 'u', 'u'),
@@ -48,8 +64,15 @@ function commandsOf(scenario) {
     attempts: rarely(1),
     timing: fc.oneof(
       { weight: 6, arbitrary: plainRecord({ delayMs: rarely(1, HOUR), dedupeMs: rarely(1, HOUR) }) },
-      { weight: 2, arbitrary: plainRecord({ debounce: plainRecord({ key: fc.constant('d'), waitMs: fc.constantFrom(0, 0, HOUR) }) }) },
-      plainRecord({ tick: fc.constantFrom('queue', 'skip', 'allow').map((overlap) => ({ schedule: overlap, time: 5, overlap })) }),
+      {
+        weight: 2,
+        arbitrary: plainRecord({
+          debounce: plainRecord({ key: fc.constant('d'), waitMs: fc.constantFrom(0, 0, HOUR) }),
+        }),
+      },
+      plainRecord({
+        tick: fc.constantFrom('queue', 'skip', 'allow').map((overlap) => ({ schedule: overlap, time: 5, overlap })),
+      }),
     ),
   });
   // No worker handles "foreign". How setting it aside affects its line's turn is not specified, so it has its own.

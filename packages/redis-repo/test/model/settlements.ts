@@ -12,7 +12,12 @@ export function byStage(a, b) {
 }
 
 /** Turns what was drawn at random into a settlement for a command. `now` is on the clock of the storage that gets it. */
-export function toSettlement({ kind, delayMs, count, flag, keep, pause }, { id, name = 'job', createdAt = 1 }, now, spawn) {
+export function toSettlement(
+  { kind, delayMs, count, flag, keep, pause },
+  { id, name = 'job', createdAt = 1 },
+  now,
+  spawn,
+) {
   const error = toStoredError(count % 2 ? `no ${count}` : 'never');
   const run = { attempt: count + 1, startedAt: 1, durationMs: 1.5, worker: 'worker' };
   const step = `step/${count}`;

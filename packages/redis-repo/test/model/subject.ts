@@ -49,9 +49,10 @@ export class Subject {
   async write({ queue, commands, watched }) {
     const encoded = commands.map((command) => this.#encode(queue, command));
     // A watch whose write was a duplicate may register at any later moment, so only a new id is watched.
-    const watch = watched && !encoded[0].tick && !(await this.inspector.find(queue, encoded[0].id)) && !encoded[0].dedupeMs
-      ? this.repository.results.watch(queue, encoded[0].id)
-      : undefined;
+    const watch =
+      watched && !encoded[0].tick && !(await this.inspector.find(queue, encoded[0].id)) && !encoded[0].dedupeMs
+        ? this.repository.results.watch(queue, encoded[0].id)
+        : undefined;
     encoded[0].watch = watch?.token;
     const write = await this.repository.writer.write(queue, encoded);
     if (write.duplicates[0] === 0) watch?.stop();
@@ -63,7 +64,17 @@ export class Subject {
   }
 
   store({ queue, command: { id, name, payload, priority, orderingKey, tenant, keep }, runAt }) {
-    return this.repository.store(id, { name, payload, priority, orderingKey, tenant, keep, queue, runAt, metadata: { id } });
+    return this.repository.store(id, {
+      name,
+      payload,
+      priority,
+      orderingKey,
+      tenant,
+      keep,
+      queue,
+      runAt,
+      metadata: { id },
+    });
   }
 
   async lease({ worker, queue }) {
@@ -78,13 +89,29 @@ export class Subject {
       const command = typeof wish.target === 'number' ? held[wish.target % held.length] : { id: wish.target };
       // Children stay in their parent's queue, since the moment at which they reach another is not specified.
       const children = () => wish.children.map((child) => this.#encode(queue, child));
-      const spawn = () => ({ group: `g${this.#made++}`, children: children(), last: true, failFast: wish.flag });
+      const spawn = () => ({
+        group: `g${this.#made++}`,
+        children: children(),
+        last: true,
+        failFast: wish.flag,
+        resume: wish.count === 0,
+      });
       if (command) settlements.set(command.id, toSettlement(wish, lease.held.get(command.id) ?? command, now, spawn));
     }
     return [...settlements.values()].sort(byStage);
   }
 
-  async exchange({ worker, queue, settlements: wishes = [], count = 0, ahead = 0, unstarted = 0, only, suspects, reports }) {
+  async exchange({
+    worker,
+    queue,
+    settlements: wishes = [],
+    count = 0,
+    ahead = 0,
+    unstarted = 0,
+    only,
+    suspects,
+    reports,
+  }) {
     const lease = this.#workers[worker].leases[queue];
     const before = new Map(lease.held);
     const settlements = this.#settlementsOf(queue, lease, wishes, (await this.inspector.status(queue)).now);
@@ -117,7 +144,11 @@ export class Subject {
     const reply = leases[queue].last && (await session.exchange(leases[queue].last));
     if (!reply) return undefined;
     const { refused, wanted, aborted } = reply;
-    const claimed = reply.claimed.map((command) => ({ ...command, awaited: !!command.awaited, journaled: !!command.journaled }));
+    const claimed = reply.claimed.map((command) => ({
+      ...command,
+      awaited: !!command.awaited,
+      journaled: !!command.journaled,
+    }));
     if (this.scenario.holdsTenants) claimed.sort(byText(({ tenant = '' }) => tenant));
     return { claimed, refused: refused.toSorted(), wanted: wanted.toSorted(), aborted };
   }
@@ -200,7 +231,8 @@ export class Subject {
     for (const { session } of this.#workers) await session.leave();
     for (const queue of QUEUES) {
       for (const state of [...COMMAND_STATES, 'ready', 'completed']) {
-        for (const { id } of await listAll(this.inspector, { queue, state })) await this.apply({ action: 'delete', queue, ids: [id] });
+        for (const { id } of await listAll(this.inspector, { queue, state }))
+          await this.apply({ action: 'delete', queue, ids: [id] });
       }
     }
     const endings = await Promise.all(this.#watches.map(({ ending }) => ending));

@@ -44,7 +44,11 @@ export async function find(repository, { queue, id }) {
     return [key, entry];
   });
   // What the bytes of an unreadable command look like depends on the storage.
-  return plain({ detail: detail && { ...detail, bytes: detail.bytes !== undefined }, stored, journal: { ...journal, entries } });
+  return plain({
+    detail: detail && { ...detail, bytes: detail.bytes !== undefined },
+    stored,
+    journal: { ...journal, entries },
+  });
 }
 
 export async function browse(repository, { queue, ...filter }) {
@@ -61,7 +65,9 @@ export async function browse(repository, { queue, ...filter }) {
     commands: Object.fromEntries(await repository.getPendingCommands()),
     queues: await inspector.queues(),
     groups: (await inspector.failureGroups(queue)).sort(byText(({ name, group }) => `${name} ${group}`)),
-    totals: ['succeeded', 'retried', 'failed', 'durationMs'].map((key) => history.reduce((sum, step) => sum + step[key], 0)),
+    totals: ['succeeded', 'retried', 'failed', 'durationMs'].map((key) =>
+      history.reduce((sum, step) => sum + step[key], 0),
+    ),
     tenants: [total, ...[mostWaiting, withRules].map((list) => list.toSorted(byText(({ tenant }) => tenant)))],
   });
 }
