@@ -76,7 +76,16 @@ describe('any sequence of operations gives the same results in memory and on Red
     );
     for (const seed of seeds)
       await fc.assert(property, { seed, numRuns: Number(MODEL_RUNS), includeErrorInReport: true });
-    const outcomes = ['refused', 'wanted', 'aborted', 'duplicates', 'replaced', 'debounced', 'suspect', 'child'];
+    const outcomes = [
+      'refused',
+      'wanted',
+      'aborted',
+      'duplicates',
+      'replaced',
+      'debounced',
+      'suspect',
+      ...(scenario.spawns ? ['child'] : []),
+    ];
     expect([...seen]).toEqual(expect.arrayContaining([...COMMAND_STATES, ...outcomes]));
   });
 });

@@ -1,6 +1,6 @@
 /*
  * The operations that the model test draws from. A scenario fixes which features may meet, because storage is free in
- * one respect: when several tenants that were held back may go on, it need not serve them in any set order.
+ * some respects: for example, it need not serve tenants that were held back in any set order.
  */
 import fc from 'fast-check';
 
@@ -13,7 +13,6 @@ const never = fc.constant(undefined);
 const plainRecord = (fields) => fc.record(fields, { noNullPrototype: true });
 
 const id = fc.constantFrom(...'abcdefghij');
-const ids = fc.uniqueArray(id, { minLength: 1, maxLength: 4 });
 const queue = fc.constantFrom(...Array(7).fill(QUEUES[0]), QUEUES[1]);
 const worker = fc.constantFrom(0, 0, 1);
 const tenant = fc.constantFrom('t', 'u');
@@ -49,6 +48,15 @@ export const SCENARIOS = {
     count: fc.constantFrom(0, 100, 100),
     pause: rarely('tenant'),
     holdsTenants: true,
+  },
+  /** Storage may cancel children a moment after their parent, so each operation does one thing, and then catches up. */
+  'parents and children': {
+    tenant: never,
+    limits: never,
+    tenantLimits: never,
+    count: fc.nat(3),
+    pause: never,
+    spawns: true,
   },
 };
 
@@ -87,7 +95,8 @@ function settlementsOf(scenario, command) {
   return plainRecord({
     kind: fc.constantFrom(
       ...['done', 'done', 'succeeded', 'succeeded', 'failed', 'failed', 'corrupt'],
-      ...['release', 'retry', 'retry', 'suspend', 'suspend', 'failing', 'report', 'journal', 'spawn', 'spawn'],
+      ...['release', 'retry', 'retry', 'suspend', 'suspend', 'failing', 'report', 'journal'],
+      ...(scenario.spawns ? Array(5).fill('spawn') : []),
     ),
     /** A number picks among the commands that the worker believes it holds. */
     target: fc.oneof({ arbitrary: fc.nat(9), weight: 7 }, id),
@@ -107,13 +116,18 @@ const operation = (name, weight, fields = {}) => ({
 
 export function operationsOf(scenario) {
   const command = commandsOf(scenario);
+  const most = (count) => (scenario.spawns ? 1 : count);
+  const ids = fc.uniqueArray(id, { minLength: 1, maxLength: most(4) });
   const tenantWeight = scenario.holdsTenants ? 1 : 0;
   return fc.oneof(
-    operation('write', 12, { commands: fc.array(command, { minLength: 1, maxLength: 4 }), watched: rarely(true) }),
+    operation('write', 12, {
+      commands: fc.array(command, { minLength: 1, maxLength: most(4) }),
+      watched: rarely(true),
+    }),
     operation('store', 1, { command, runAt: maybe(1) }),
     operation('exchange', 24, {
       worker,
-      settlements: fc.array(settlementsOf(scenario, command), { maxLength: 3 }),
+      settlements: fc.array(settlementsOf(scenario, command), { maxLength: most(3) }),
       count: scenario.count,
       ahead: fc.nat(1),
       unstarted: fc.constantFrom(0, 0, 0, 1),

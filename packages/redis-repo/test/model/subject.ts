@@ -3,6 +3,9 @@ import { QUEUES } from './operations.js';
 import { byStage, KEEPS_CLAIM, toSettlement } from './settlements.js';
 import { browse, byText, find, listAll, plain } from './views.js';
 
+/** A third worker, which claims nothing. Its exchanges let storage finish what it has put off. */
+const JANITOR = 2;
+
 /** A repository with two workers. Each operation is a method, and returns what must be equal on both sides. */
 export class Subject {
   #workers = [];
@@ -18,7 +21,7 @@ export class Subject {
   }
 
   async open() {
-    for (const worker of [0, 1]) await this.#start(worker);
+    for (const worker of [0, 1, JANITOR]) await this.#start(worker);
   }
 
   async #start(index) {
@@ -131,6 +134,8 @@ export class Subject {
       ahead,
       only,
       suspects: suspects && count > 0 && only === undefined ? { count, crashes: suspects } : undefined,
+      ...(this.scenario.spawns &&
+        settlements.length > 0 && { count: 0, ahead: 0, only: undefined, suspects: undefined }),
       report: reports ? { tallies, running: lease.held.size, busySlots: 1, concurrency: 5 } : undefined,
     };
     const reply = await this.#send(worker, queue);
@@ -143,7 +148,8 @@ export class Subject {
     const { session, leases } = this.#workers[worker];
     const reply = leases[queue].last && (await session.exchange(leases[queue].last));
     if (!reply) return undefined;
-    const { refused, wanted, aborted } = reply;
+    const { refused, wanted, aborted, wakeInMs } = reply;
+    leases[queue].busy = wakeInMs === 0;
     const claimed = reply.claimed.map((command) => ({
       ...command,
       awaited: !!command.awaited,
@@ -226,16 +232,32 @@ export class Subject {
     return browse(this.repository, input);
   }
 
+  async keepHouse(always = false) {
+    if (!always && !this.scenario.spawns) return;
+    for (const queue of QUEUES) {
+      do await this.exchange({ worker: JANITOR, queue });
+      while (this.#workers[JANITOR].leases[queue].busy);
+    }
+  }
+
   /** Removes every command and rule, and resolves with the endings that all the watches then have. */
   async clear() {
-    for (const { session } of this.#workers) await session.leave();
+    for (const { session } of this.#workers.slice(0, JANITOR)) await session.leave();
     for (const queue of QUEUES) {
-      for (const state of [...COMMAND_STATES, 'ready', 'completed']) {
-        for (const { id } of await listAll(this.inspector, { queue, state }))
-          await this.apply({ action: 'delete', queue, ids: [id] });
+      await this.setPaused({ queue, paused: false });
+      await this.setLimits({ queue });
+      for (const tenant of ['t', 'u']) {
+        await this.setTenantPaused({ queue, tenant, paused: false });
+        await this.setTenantLimits({ queue, tenant });
+      }
+      await this.keepHouse(true);
+      for (const state of [...COMMAND_STATES, ...COMMAND_STATES]) {
+        const commands = (await listAll(this.inspector, { queue, state })).sort(byText(({ id }) => id));
+        for (const { id } of commands) await this.apply({ action: 'delete', queue, ids: [id] });
       }
     }
-    const endings = await Promise.all(this.#watches.map(({ ending }) => ending));
-    return plain(endings);
+    await this.keepHouse(true);
+    await this.#workers[JANITOR].session.leave();
+    return plain(await Promise.all(this.#watches.map(({ ending }) => ending)));
   }
 }
