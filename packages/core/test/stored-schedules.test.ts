@@ -210,3 +210,30 @@ test('bad input is refused by name, and nothing is stored', async () => {
   await expect(schedules.list({ cursor: 'x' })).rejects.toThrow('cursor');
   expect(await schedules.list()).toEqual({ schedules: [], total: 0, cursor: undefined });
 });
+
+test.each(range(8))('random upserts, pauses and outages give each tick that is owed once (seed %i)', async (seed) => {
+  let state = seed + 1;
+  function random(below) {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % below;
+  }
+  const { bus, schedules, runs } = services();
+  const missed = seed % 2 ? 'skip' : 'once';
+  const upsert = () => schedules.upsert(hourly('a', { missed, priority: random(3) }));
+  const expected = [];
+  let paused = false;
+  await upsert();
+  // From here on the clock stops only at half past, so a tick in an outage is always late enough to count as missed.
+  await bus.advance(HOUR / 2);
+  for (const _ of range(60)) {
+    const ahead = range(1 + random(3)).map((hour) => bus.now() + HOUR / 2 + hour * HOUR);
+    const isOutage = random(3) === 0;
+    if (!paused) expected.push(...(isOutage ? ahead.slice(0, missed === 'once' ? 1 : 0) : ahead));
+    await (isOutage ? bus.repository : bus).advance(ahead.length * HOUR);
+    if (random(2) === 0) await upsert();
+    await Promise.all([bus.drain(), bus.drain(), upsert()]);
+    paused = random(4) === 0;
+    await schedules[paused ? 'pause' : 'resume']('a');
+  }
+  expect(runs.map(({ tickAt }) => tickAt)).toEqual(expected);
+});
