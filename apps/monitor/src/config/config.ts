@@ -11,8 +11,10 @@ export const BUS_KEYS = [
   'fallback',
   'maxPayloadBytes',
   'maxWaiting',
+  'keepCompleted',
+  'keepFailed',
 ] as const;
-export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'limits', 'schedules'] as const;
+export const WORKER_KEYS = ['concurrency', 'queues', 'leaseMs', 'prefetch', 'limits', 'schedules'] as const;
 export const REPOSITORY_KEYS = [
   'url',
   'tls',
@@ -23,11 +25,19 @@ export const REPOSITORY_KEYS = [
   'onCorrupt',
 ] as const;
 export const MIGRATION_KEYS = ['decode', 'rename'] as const;
-export const CONFIG_KEYS = [...BUS_KEYS, ...WORKER_KEYS, ...REPOSITORY_KEYS, ...MIGRATION_KEYS, 'graceMs', 'redact'];
+export const CONFIG_KEYS = [
+  ...BUS_KEYS,
+  ...WORKER_KEYS,
+  ...REPOSITORY_KEYS,
+  ...MIGRATION_KEYS,
+  'outbox',
+  'graceMs',
+  'redact',
+];
 
 /** What `keelq.config.ts` exports by default. */
 export interface KeelqConfig
-  extends Pick<BusOptions, (typeof BUS_KEYS)[number]>,
+  extends Pick<BusOptions, (typeof BUS_KEYS)[number] | 'outbox'>,
     Pick<WorkerOptions, (typeof WORKER_KEYS)[number]>,
     Partial<Pick<RedisRepositoryOptions, (typeof REPOSITORY_KEYS)[number]>>,
     Pick<MigrateOptions, (typeof MIGRATION_KEYS)[number]>,
@@ -49,4 +59,8 @@ export function pick<Key extends keyof KeelqConfig>(config: KeelqConfig, keys: r
 
 export function graceOf({ graceMs = 25_000 }: KeelqConfig): number {
   return graceMs;
+}
+
+export function queuesOf({ queues }: KeelqConfig): readonly string[] | undefined {
+  return queues && (Array.isArray(queues) ? queues : Object.keys(queues));
 }
