@@ -3,6 +3,7 @@ import { createCommandBus, defineCommand, handle, runPending, startWorker } from
 import { createRedisRepository } from '@keelq/redis-repo';
 import { startProxy, startRedis, until } from '@keelq/testkit';
 import { describe, expect, test } from 'vitest';
+import { leftovers } from './model/leftovers.js';
 import { connectThreadless } from './threadless.js';
 
 const Note = defineCommand('note');
@@ -27,6 +28,7 @@ async function startRig({ onTestFinished }) {
       closers.push(() => client.destroy());
       return closing(createRedisRepository({ client }));
     },
+    calls: async () => Number(/total_commands_processed:(\d+)/.exec(await server.call('INFO', 'stats'))[1]),
     clients: async (kind) => Number(new RegExp(`${kind}_clients:(\\d+)`).exec(await server.call('INFO', 'clients'))[1]),
   };
 }
@@ -122,22 +124,21 @@ describe.concurrent('a worker', () => {
     const handlers = [handler, handle(Note, (payload) => void ran.push(payload))];
     const producer = await rig.connect();
     const bus = createCommandBus({ repository: producer });
-    async function join(waitsInAll) {
+    async function join() {
       const repository = await rig.connect();
-      // No wait ends by its timeout, so a lost wake-up shows as a command that never runs.
-      editExchanges(repository, (request) => ({ ...request, waitMs: request.waitMs && 100_000 }));
       await startWorker(createCommandBus({ repository, handlers }), { concurrency: 1 });
-      await until(async () => (await rig.clients('blocked')) === waitsInAll);
     }
 
-    // Redis wakes the client that has waited longest, here the worker that is full and has nothing left to report.
-    await join(2);
+    // The worker that is about to be full is alone when it learns of the due time, so it is the one that keeps it.
+    await join();
+    const { id } = await bus.dispatch(Note(1), { delayMs: 1500 });
     await bus.dispatch(Mail(1));
     await started();
-    await until(async () => (await producer.inspector.status('mail')).workers[0].running === 1);
-    await join(4);
-    await bus.dispatch(Note(1), { delayMs: 500 });
+    await join();
+    const { dueAt = 0 } = (await producer.inspector.find('default', id)) ?? {};
     await until(() => ran.length > 0);
+    // An idle worker's routine check would find the command too, but only after several seconds.
+    expect(dueAt === 0 || Date.now() - dueAt < 2000).toBe(true);
     expect(ran).toEqual([1]);
   });
 
@@ -147,7 +148,7 @@ describe.concurrent('a worker', () => {
     const repository = await rig.connect(proxy);
     const sent = new Set();
     editExchanges(repository, (request) => {
-      for (const { kind, value } of request.settlements) if (kind === 'progress') sent.add(value);
+      for (const { progress } of request.settlements) if (progress !== undefined) sent.add(progress);
       return request;
     });
     const { handler, started } = holder(Note);
@@ -191,7 +192,7 @@ test('close lets a list finish whose first replies have all arrived, and whose e
 });
 
 describe.concurrent('request', () => {
-  test('pauses between looks on a full server, which refuses its wait', async (context) => {
+  test('does not poll while it waits, and outlasts a full server', async (context) => {
     const rig = await startRig(context);
     const repository = await rig.connect();
     const bus = createCommandBus({ repository, handlers: [handle(Note, () => 'answer')] });
@@ -199,27 +200,74 @@ describe.concurrent('request', () => {
     await until(() => rig.server.call('HLEN', 'command:pending'));
     await rig.server.call('CONFIG', 'SET', 'maxmemory', '1');
 
-    const { results } = repository;
-    const collect = results.collect.bind(results);
-    const looks = [];
-    results.collect = (request) => looks.push(performance.now()) && collect(request);
-    await until(() => looks.length > 5);
-    expect(looks[5] - looks[0]).toBeGreaterThan(1000);
+    const before = await rig.calls();
+    await sleep(1000);
+    // A script counts with each of its calls, so this allows for one look and no more.
+    expect((await rig.calls()) - before).toBeLessThan(15);
 
     await rig.server.call('CONFIG', 'SET', 'maxmemory', '0');
     await runPending(bus);
     expect(await answer).toBe('answer');
   });
 
-  test('leaves at most four connections open, however many buses have called it', async (context) => {
+  test('leaves at most one more connection open, however many buses have called it', async (context) => {
     const rig = await startRig(context);
     const repository = await rig.connect();
     await startWorker(createCommandBus({ repository, handlers: [handle(Note, (payload) => payload)] }));
-    await until(() => rig.clients('blocked'));
     const before = await rig.clients('connected');
     for (let number = 0; number < 10; number++) {
       expect(await createCommandBus({ repository }).request(Note(number))).toBe(number);
     }
-    await until(async () => (await rig.clients('connected')) <= before + 4);
+    await until(async () => (await rig.clients('connected')) <= before + 1);
   });
+});
+
+test('a drained queue leaves only bookkeeping, with far fewer entries than commands have passed', async (context) => {
+  const rig = await startRig(context);
+  const Child = defineCommand('child', { queue: 'mail' });
+  const Parent = defineCommand('parent');
+  const Flaky = defineCommand('flaky', { maxAttempts: 2, backoff: 1, keepFailed: false });
+  const handlers = [
+    handle(Note, (payload, { log, progress }) => [log('line'), progress(payload)].length),
+    handle(Child, (payload) => payload),
+    handle(Flaky, () => Promise.reject(new Error('Never'))),
+    handle(Parent, async (payload, { step }) => {
+      await step.run('first', () => payload);
+      await step.sleep('pause', 1);
+      await step.callMany('children', [Child(1), Child(2)]);
+    }),
+  ];
+  const repository = await rig.connect();
+  const bus = createCommandBus({ repository, handlers, onEvent() {} });
+  const isDrained = async (queue) =>
+    Object.values((await repository.inspector.status(queue)).counts).every((n) => n === 0);
+
+  async function passThrough(count) {
+    const worker = await startWorker(bus, { concurrency: 50, limits: { default: { perTenant: { concurrency: 2 } } } });
+    const dispatches = Array.from({ length: count }, (_, n) => [
+      bus.dispatch(Note(n), { tenant: `tenant-${n}`, priority: n % 5, orderingKey: `key-${n % 7}`, delayMs: n % 3 }),
+      bus.dispatch(Note('x'.repeat(n % 50 === 0 ? 100_000 : 1)), { id: `id-${count}-${n}` }),
+      bus.dispatch(Note(n), { debounce: { key: `doc-${n >> 1}`, waitMs: 5 } }),
+      bus.dispatch(Flaky(n)),
+      bus.dispatch(Parent(n)),
+      bus.request(Note(n), { timeoutMs: 60_000 }),
+    ]);
+    await Promise.all(dispatches.flat());
+    await until(async () => (await isDrained('default')) && isDrained('mail'));
+    await worker.stop();
+    // A caller says a moment later that it has its ending, which is kept until then.
+    await until(async () => (await entriesOnServer()) < 100);
+    expect(await leftovers(rig.server, 'command')).toEqual({});
+  }
+
+  async function entriesOnServer() {
+    let entries = 0;
+    for (const key of await rig.server.call('KEYS', '*')) {
+      const size = { hash: 'HLEN', zset: 'ZCARD', list: 'LLEN', set: 'SCARD' }[await rig.server.call('TYPE', key)];
+      entries += size ? await rig.server.call(size, key) : 1;
+    }
+    return entries;
+  }
+
+  await passThrough(200);
 });
