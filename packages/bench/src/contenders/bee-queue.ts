@@ -10,8 +10,10 @@ import {
   type Producer,
   queueFor,
   type Setup,
+  totalOf,
 } from './contender.js';
-import { addByQueue, addressOf, handlerOf, queueNames, restarting, slotsPerQueue, totalOf } from './peer.js';
+import { addByQueue, addressOf, queueNames, slotsPerQueue } from './peer.js';
+import { restarting } from './restarting.js';
 
 type Queue = BeeQueue<Payload>;
 
@@ -60,9 +62,8 @@ async function producer(place: Place, setup: Setup): Promise<Producer> {
   });
   return {
     add: (item) => jobOf(queueFor(queues, item), item).save(),
-    addMany: (items) => addByQueue(queues, items, setup, saveAll),
+    addMany: (items) => addByQueue(queues, items, saveAll),
     counts: async () => totalOf(await Promise.all(queues.map(countsOf))),
-    cancel: (id) => first.removeJob(id),
     request: (item) =>
       new Promise((resolve, reject) => {
         const id = String(item.payload.n);
@@ -74,13 +75,12 @@ async function producer(place: Place, setup: Setup): Promise<Producer> {
 }
 
 async function consumer(place: Place, setup: Setup, hooks: Hooks): Promise<Consumer> {
-  const run = handlerOf(setup, hooks.run);
   return restarting(async () => {
     const queues = await open(place, setup, true);
     function start(): void {
       for (const queue of queues) {
         queue.on('succeeded', hooks.settled).on('failed', hooks.settled).on('error', hooks.broke);
-        queue.process(slotsPerQueue(setup), (job: BeeQueue.Job<Payload>) => run(job.data));
+        queue.process(slotsPerQueue(setup), (job: BeeQueue.Job<Payload>) => hooks.run(job.data));
       }
     }
     return { start, stop: () => closeAll(queues) };

@@ -1,12 +1,12 @@
 import { type Job, type JobsOptions, Queue, type QueueBaseOptions, QueueEvents, Worker } from 'bullmq';
 import { Cluster } from 'ioredis';
+import { startOf } from '../process/clock.js';
 import type { Payload } from '../workloads/payloads.js';
-import { startOf } from '../workloads/workload.js';
 import {
   type Consumer,
   type Contender,
   type Counts,
-  DEDUPE_MS,
+  DEBOUNCE_MS,
   type Hooks,
   type Item,
   type Place,
@@ -14,10 +14,9 @@ import {
   queueFor,
   type Setup,
   TOP_PRIORITY,
+  totalOf,
 } from './contender.js';
-import { addByQueue, addressOf, handlerOf, queueNames, slotsPerQueue, totalOf } from './peer.js';
-
-const REMOVE_FINISHED = { removeOnComplete: { count: 0 } };
+import { addByQueue, addressOf, queueNames, slotsPerQueue } from './peer.js';
 
 /** The options of one producer or consumer, and its queues. */
 interface Access {
@@ -30,10 +29,6 @@ async function access(place: Place, setup: Setup): Promise<Access> {
   const address = addressOf(place);
   const cluster = place.cluster ? new Cluster([address], { redisOptions: { maxRetriesPerRequest: null } }) : undefined;
   const options: QueueBaseOptions = { connection: cluster ?? address };
-  if (setup.traced) {
-    (await import('./tracer.js')).startTracing();
-    options.telemetry = new (await import('bullmq-otel')).BullMQOtel({ tracerName: 'bench' });
-  }
   const queues = queueNames(place, setup).map((name) => new Queue(name, options).setMaxListeners(0));
   await Promise.all(queues.map((queue) => queue.waitUntilReady()));
   return {
@@ -46,8 +41,10 @@ async function access(place: Place, setup: Setup): Promise<Access> {
   };
 }
 
-function optionsOf({ dedupeId, priority, runAt }: Item): JobsOptions | undefined {
-  if (dedupeId) return { deduplication: { id: dedupeId, ttl: DEDUPE_MS } };
+function optionsOf({ debounceKey, priority, runAt }: Item): JobsOptions | undefined {
+  if (debounceKey) {
+    return { delay: DEBOUNCE_MS, deduplication: { id: debounceKey, ttl: DEBOUNCE_MS, extend: true, replace: true } };
+  }
   if (priority) return { priority: TOP_PRIORITY + 1 - priority };
   if (!runAt) return undefined;
   const timestamp = Date.now();
@@ -55,12 +52,18 @@ function optionsOf({ dedupeId, priority, runAt }: Item): JobsOptions | undefined
 }
 
 async function countsOf(queue: Queue): Promise<Counts> {
-  const [waiting, active, failed] = await Promise.all([queue.count(), queue.getActiveCount(), queue.getFailedCount()]);
-  return { unfinished: waiting + active, failed };
+  const [waiting, active, failed, kept] = await Promise.all([
+    queue.count(),
+    queue.getActiveCount(),
+    queue.getFailedCount(),
+    queue.getCompletedCount(),
+  ]);
+  return { unfinished: waiting + active, failed, kept };
 }
 
 async function producer(place: Place, setup: Setup): Promise<Producer> {
   const { options, queues, close } = await access(place, setup);
+  const first = queues[0] as Queue;
   const events = setup.results ? new QueueEvents(place.name, options) : undefined;
   await events?.waitUntilReady();
   const add = (item: Item): Promise<Job> => queueFor(queues, item).add('job', item.payload, optionsOf(item));
@@ -68,53 +71,37 @@ async function producer(place: Place, setup: Setup): Promise<Producer> {
     queue.addBulk(items.map((item) => ({ name: 'job', data: item.payload, opts: optionsOf(item) })));
   return {
     add,
-    addMany: (items) => addByQueue(queues, items, setup, addBulk),
+    addMany: (items) => addByQueue(queues, items, addBulk),
     counts: async () => totalOf(await Promise.all(queues.map(countsOf))),
-    cancel: (id) => (queues[0] as Queue).remove(id),
     request: events && (async (item) => (await add(item)).waitUntilFinished(events)),
+    payloadOf: async (id) => (await first.getJob(id))?.data,
+    schedule: ({ payload }, { everyMs, firstAt }) =>
+      first.upsertJobScheduler(`schedule-${payload.n}`, { every: everyMs, startDate: firstAt }, { data: payload }),
     close: () => close([events]),
   };
 }
 
+function retentionOf({ keeps, results }: Setup): { count: number } | undefined {
+  if (keeps) return undefined;
+  // waitUntilFinished rejects for a job that has already been removed.
+  return { count: results ? 1000 : 0 };
+}
+
 async function consumer(place: Place, setup: Setup, hooks: Hooks): Promise<Consumer> {
   const { options, queues, close } = await access(place, setup);
-  const run = handlerOf(setup, hooks.run);
-  const processor = setup.progress
-    ? (job: Job<Payload>) => job.updateProgress(50).then(() => run(job.data))
-    : (job: Job<Payload>) => run(job.data);
-  for (const queue of queues) {
-    await queue.pause();
-    if (setup.cap) await queue.setGlobalConcurrency(setup.cap);
-  }
-  const workerOptions = {
-    ...options,
-    // waitUntilFinished rejects for a job that has already been removed.
-    ...(setup.results ? { removeOnComplete: { count: 1000 } } : REMOVE_FINISHED),
-    concurrency: slotsPerQueue(setup),
-    limiter: setup.perSecond ? { max: setup.perSecond, duration: 1000 } : undefined,
-  };
-  const workers = queues.map(({ name }) =>
-    new Worker(name, processor, workerOptions)
-      .on('completed', hooks.settled)
-      .on('failed', hooks.settled)
-      .on('error', hooks.broke),
-  );
-  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  const pause = async (): Promise<void> => void (await Promise.all(queues.map((queue) => queue.pause())));
+  await pause();
+  const workerOptions = { ...options, removeOnComplete: retentionOf(setup), concurrency: slotsPerQueue(setup) };
+  const processor = (job: Job<Payload>): Promise<unknown> => hooks.run(job.data);
+  const workers = queues.map(({ name }) => new Worker(name, processor, workerOptions).on('error', hooks.broke));
+  const events = setup.events ? new QueueEvents(place.name, options).on('completed', hooks.settled) : undefined;
+  if (!events) for (const worker of workers) worker.on('completed', hooks.settled).on('failed', hooks.settled);
+  await Promise.all([events, ...workers].map((part) => part?.waitUntilReady()));
   return {
     resume: () => startOf(() => Promise.all(queues.map((queue) => queue.resume()))),
-    pause: async () => void (await Promise.all(queues.map((queue) => queue.pause()))),
-    close: () => close(workers),
+    pause,
+    close: () => close([events, ...workers]),
   };
 }
 
-export const contender: Contender = {
-  producer,
-  consumer,
-  async schedule(place, every, onTick) {
-    const { options, queues, close } = await access(place, {});
-    const tick = async (job: Job): Promise<void> => onTick(job.timestamp + (job.opts.delay ?? 0));
-    const worker = new Worker(place.name, tick, { ...options, ...REMOVE_FINISHED });
-    await queues[0]?.upsertJobScheduler('tick', { every });
-    return () => close([worker]);
-  },
-};
+export const contender: Contender = { producer, consumer };

@@ -1,55 +1,67 @@
 import type { Payload } from '../workloads/payloads.js';
 
-/** The server, and the name that keeps one contender's keys apart from another's. */
+/** The servers, and the name that keeps one contender's keys or tables apart from another's. */
 export interface Place {
   readonly url: string;
   readonly name: string;
-  /** The certificate of a TLS server. */
-  readonly ca?: string;
   readonly cluster?: boolean;
+  /** The URL of a Postgres, for the contenders that need one. */
+  readonly database?: string;
 }
 
 /** What a scenario asks of a library. A scenario lists only the libraries that can do all of it. */
 export interface Setup {
   /** Over all queues. Default 100. */
   readonly concurrency?: number;
-  /** Spreads commands over the three {@link SHARD_TAGS} queues. */
-  readonly threeQueues?: boolean;
-  /** A Zod schema and three middlewares, at dispatch and around the handler. */
-  readonly validated?: boolean;
-  readonly traced?: boolean;
-  readonly progress?: boolean;
+  /** How many queues the commands are spread over. Default 1. */
+  readonly queues?: number;
+  /** keelq's option of that name. */
+  readonly prefetch?: false;
   readonly results?: boolean;
   readonly delays?: boolean;
-  readonly batchSize?: number;
-  /** Limits over all workers. */
-  readonly perSecond?: number;
-  readonly cap?: number;
+  /** Finished commands stay on the server. */
+  readonly keeps?: boolean;
+  /** A command counts as settled only once a reader of the queue's events has heard of it. */
+  readonly events?: boolean;
+  /** Each dispatch is a Postgres transaction. Says beside which of the two keelq's relay runs. */
+  readonly outbox?: 'producer' | 'worker';
 }
 
 export interface Item {
   readonly payload: Payload;
-  /** An id that is refused for {@link DEDUPE_MS}. */
-  readonly dedupeId?: string;
   /** From 1 to {@link TOP_PRIORITY}; higher runs first. */
   readonly priority?: number;
   readonly runAt?: number;
   readonly orderingKey?: string;
+  readonly tenant?: string;
+  /** Replaces the waiting command with this key, and waits {@link DEBOUNCE_MS}. */
+  readonly debounceKey?: string;
 }
 
 export interface Counts {
   readonly unfinished: number;
   readonly failed: number;
+  /** Finished commands that the server still holds. Only libraries that run under `keeps` report it. */
+  readonly kept?: number;
+}
+
+export interface Added {
+  readonly id?: string;
+  /** Under `outbox`, when `COMMIT` was sent. */
+  readonly commitAt?: number;
 }
 
 export interface Producer {
   /** Resolves once the server has the command. */
-  add(item: Item): Promise<{ readonly id?: string }>;
+  add(item: Item): Promise<Added>;
   addMany(items: readonly Item[]): Promise<unknown>;
   counts(): Promise<Counts>;
-  cancel?(id: string): Promise<unknown>;
   /** Dispatches, and resolves with the handler's result. */
   request?(item: Item): Promise<unknown>;
+  /** What a waiting command holds on the server. */
+  payloadOf?(id: string): Promise<unknown>;
+  /** Stores a schedule named after the item's number. `firstAt`, its next tick, is a multiple of `everyMs`. */
+  schedule?(item: Item, timing: { everyMs: number; firstAt: number }): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -71,21 +83,27 @@ export interface Consumer {
 export interface Contender {
   producer(place: Place, setup: Setup): Promise<Producer>;
   consumer(place: Place, setup: Setup, hooks: Hooks): Promise<Consumer>;
-  /** Runs a command on a fixed interval, until the function it resolves with is called. */
-  schedule?(place: Place, everyMs: number, onTick: (dueAt: number) => void): Promise<() => Promise<void>>;
 }
 
 export const TOP_PRIORITY = 10;
-export const DEDUPE_MS = 60_000;
-
-/** As hash tags, these lie on different shards of a three-shard cluster. */
-export const SHARD_TAGS = ['a', 'b', 'c'] as const;
+/** Longer than any sample, so that no debounced command falls due. */
+export const DEBOUNCE_MS = 600_000;
 
 export function concurrencyOf({ concurrency = 100 }: Setup): number {
   return concurrency;
 }
 
+/** Names for several queues. As hash tags, the first three lie on different shards of a three-shard cluster. */
+export function queueTags(queues: number): string[] {
+  return Array.from({ length: queues }, (_, index) => 'abc'[index] ?? `q${index}`);
+}
+
 /** Which of a list of queues an item goes to. */
 export function queueFor<Queue>(queues: readonly Queue[], { payload }: Item): Queue {
   return queues[payload.n % queues.length] as Queue;
+}
+
+export function totalOf(counts: readonly Counts[]): Counts {
+  const sum = (name: keyof Counts): number => counts.reduce((total, one) => total + (one[name] ?? 0), 0);
+  return { unfinished: sum('unfinished'), failed: sum('failed'), kept: sum('kept') };
 }

@@ -2,7 +2,8 @@ import { Queue, Worker } from 'groupmq';
 import { Redis } from 'ioredis';
 import type { Payload } from '../workloads/payloads.js';
 import { type Contender, concurrencyOf, type Item, type Place } from './contender.js';
-import { addressOf, restarting } from './peer.js';
+import { addressOf } from './peer.js';
+import { restarting } from './restarting.js';
 
 function open(place: Place): Queue<Payload> {
   const redis = new Redis({ ...addressOf(place), maxRetriesPerRequest: null });
@@ -12,8 +13,8 @@ function open(place: Place): Queue<Payload> {
 export const contender: Contender = {
   async producer(place) {
     const queue = open(place);
-    const add = ({ payload, orderingKey = '' }: Item): Promise<{ id: string }> =>
-      queue.add({ groupId: orderingKey, data: payload });
+    const add = ({ payload, orderingKey = '', tenant = orderingKey }: Item): Promise<{ id: string }> =>
+      queue.add({ groupId: tenant, data: payload });
     return {
       add,
       addMany: (items) => Promise.all(items.map(add)),

@@ -1,14 +1,13 @@
 import { htmlEscape } from 'escape-goat';
-import { compare } from './judge.js';
-import type { Figure, Results, Row } from './results.js';
-import { amountText, ratioText } from './text.js';
+import { type Figure, NO_PREFETCH, type Results, type Row } from './results.js';
+import { amountText } from './text.js';
 
 const WIDTH = 880;
 const MARGIN = 24;
 const HEADER = 76;
 const FOOTER = 30;
-const PANEL = { width: 396, height: 116, gap: 40 };
-const BAR = { left: 82, longest: 232, height: 15, step: 22, top: 16 };
+const PANEL = { width: 396, height: 140, gap: 40 };
+const BAR = { left: 122, longest: 196, height: 15, step: 22, top: 16 };
 
 // The chart has its own background: an image follows the system's colour scheme, which may not be its page's.
 const STYLE = `
@@ -27,7 +26,7 @@ function label(x: number, y: number, classes: string, text: string, anchor = 'st
 function bar(row: Row, { name, median }: Figure, index: number): string {
   const length = Math.max(2, Math.round((BAR.longest * median) / Math.max(...row.figures.map((one) => one.median))));
   const top = BAR.top + index * BAR.step;
-  const [fill, ink] = name === row.subject ? ['ours', 'strong'] : ['peer', 'faint'];
+  const [fill, ink] = name === row.subject || name === NO_PREFETCH ? ['ours', 'strong'] : ['peer', 'faint'];
   return [
     label(0, top + 12, ink, name),
     `<rect x="${BAR.left}" y="${top}" width="${length}" height="${BAR.height}" rx="3" class="${fill}"/>`,
@@ -38,28 +37,32 @@ function bar(row: Row, { name, median }: Figure, index: number): string {
 function panel(row: Row, index: number): string {
   const x = MARGIN + (index % 2) * (PANEL.width + PANEL.gap);
   const y = HEADER + 16 + Math.floor(index / 2) * PANEL.height;
-  const ratio = compare(row)?.ratio;
   const parts = [
     label(0, 4, 'strong', row.title),
-    ratio === undefined ? '' : label(PANEL.width, 4, 'strong ours', ratioText(ratio), 'end'),
+    label(PANEL.width, 4, 'faint small', row.unit === '/s' ? 'more is better' : 'less is better', 'end'),
     ...row.figures.map((figure, place) => bar(row, figure, place)),
   ];
   return `<g transform="translate(${x} ${y})">${parts.join('')}</g>`;
 }
 
-/** The headline rates as bars, each scenario on a scale of its own. */
-export function chartOf({ outcomes, environment }: Results): string {
+/** The headline figures as bars, each row on a scale of its own. Undefined if the results have none of them. */
+export function chartOf({ outcomes, environment }: Results): string | undefined {
   const rows = outcomes.flatMap((outcome) => outcome.rows).filter(({ charted }) => charted);
-  if (rows.length === 0) throw new Error('The chart shows the Throughput scenarios, and the results have none');
+  if (rows.length === 0) return undefined;
   const height = HEADER + Math.ceil(rows.length / 2) * PANEL.height + FOOTER;
-  const heading = 'Commands per second';
+  const heading = 'keelq beside its peers';
   return `${[
     `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}" role="img">`,
-    `<title>${heading}: keelq beside its peers</title>`,
+    `<title>${heading}</title>`,
     `<style>${STYLE}\n</style>`,
     `<rect x="0.5" y="0.5" width="${WIDTH - 1}" height="${height - 1}" rx="8" class="card"/>`,
     label(MARGIN, 36, 'heading strong', heading),
-    label(MARGIN, 56, 'faint', 'Medians; longer is better. Each ratio is keelq to the faster peer.'),
+    label(
+      MARGIN,
+      56,
+      'faint',
+      'Medians. The steady load has real handlers, which wait 5 to 35 ms. In the no-op drain they do nothing.',
+    ),
     ...rows.map(panel),
     label(
       MARGIN,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { chartOf } from './chart.js';
-import { aroundRegion, withTables } from './markdown.js';
+import { aroundRegion, type Methods, withTables } from './markdown.js';
 import { RESULTS, type Results } from './results.js';
 import { commandText } from './text.js';
 
@@ -22,11 +22,11 @@ export async function readResults(file: string): Promise<Results> {
   }
 }
 
-/** The outcomes that a filtered run leaves in place. They must have been measured alike. */
+/** The outcomes that a run leaves in place until it has replaced them. They must have been measured alike. */
 export async function earlierOutcomes(file: string, run: Results): Promise<Results['outcomes']> {
   if (!existsSync(file)) return [];
   const earlier = await readResults(file);
-  const advice = 'Give --json another file, or run every scenario';
+  const advice = 'Use another file, or delete this one';
   if (commandText(earlier) !== commandText(run))
     throw new Error(`${file} is from "${commandText(earlier)}". ${advice}`);
   if (!isDeepStrictEqual(earlier.environment, run.environment)) {
@@ -39,9 +39,11 @@ async function readPage(file: string): Promise<string> {
   return existsSync(file) ? readFile(file, 'utf8') : '';
 }
 
+/** A run can be interrupted at any moment, so a file is replaced whole or not at all. */
 async function save(file: string, text: string): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, text);
+  await writeFile(`${file}.new`, text);
+  await rename(`${file}.new`, file);
 }
 
 /** Refuses a page without a region now, and not after the run. */
@@ -49,8 +51,13 @@ export async function checkOutputs({ markdown }: Outputs): Promise<void> {
   if (markdown) aroundRegion(await readPage(markdown));
 }
 
-export async function writeOutputs({ json, markdown, chart }: Outputs, results: Results): Promise<void> {
+export async function writeOutputs(
+  { json, markdown, chart }: Outputs,
+  results: Results,
+  methods: Methods,
+): Promise<void> {
   if (json) await save(json, `${JSON.stringify(results, null, 2)}\n`);
-  if (markdown) await save(markdown, withTables(await readPage(markdown), results));
-  if (chart) await save(chart, chartOf(results));
+  if (markdown) await save(markdown, withTables(await readPage(markdown), results, methods));
+  const svg = chart && chartOf(results);
+  if (chart && svg) await save(chart, svg);
 }

@@ -1,39 +1,68 @@
+// The page gives figures and how they were taken. Targets are for those who tune, and stay in the terminal.
 import { markdownTable } from 'markdown-table';
-import type { Outcome, Results } from './results.js';
-import { commandText, comparisonText, figureText, tallyText, targetsText, titleText, versionsText } from './text.js';
+import { compare } from './judge.js';
+import { NO_PREFETCH, type Outcome, type Results, type Row } from './results.js';
+import { commandText, comparisonText, figureText, ratioText, titleText, versionsText } from './text.js';
+
+/** What each scenario times, by its id. */
+export type Methods = ReadonlyMap<string, string>;
+
+interface Line {
+  readonly row: Row;
+  readonly outcome: Outcome;
+}
 
 const START = '<!-- results:start -->';
 const END = '<!-- results:end -->';
 
-function tableOf(outcomes: readonly Outcome[]): string {
-  const names = [
-    ...new Set(outcomes.flatMap(({ rows }) => rows.flatMap((row) => row.figures.map(({ name }) => name)))),
-  ];
-  const lines = outcomes.flatMap((outcome) => {
-    if (outcome.error !== undefined) return [[`\`${outcome.id}\` **did not finish**`]];
-    return outcome.rows.map((row) => [
-      titleText(row, outcome),
-      ...names.map((name) => row.figures.filter((one) => one.name === name).map((one) => figureText(one, row))[0]),
-      comparisonText(row),
-      targetsText(row, (miss) => `**${miss}**`),
-    ]);
-  });
-  const align = ['l', ...names.map(() => 'r'), 'l', 'l'];
-  return markdownTable([['Scenario', ...names, 'Ratio', 'Target'], ...lines], { align, alignDelimiters: false });
+function ratiosText(row: Row): string {
+  const unprefetched = compare(row, { of: NO_PREFETCH, against: row.against });
+  return `${comparisonText(row)}${unprefetched ? `; ${ratioText(unprefetched.ratio)} without prefetch` : ''}`;
 }
 
-function markdownOf(results: Results): string {
-  const { outcomes, environment, date } = results;
-  const facts = [
-    `- Command: \`${commandText(results)}\`, on ${date.slice(0, 10)}.`,
+function tableOf(lines: readonly Line[]): string {
+  const found = [...new Set(lines.flatMap(({ row }) => row.figures.map(({ name }) => name)))];
+  const isOurs = (name: string): boolean => name === lines[0]?.row.subject || name === NO_PREFETCH;
+  const names = [...found.filter(isOurs), ...found.filter((name) => !isOurs(name))];
+  const cells = lines.map(({ row, outcome }) => [
+    titleText(row, outcome),
+    ...names.map((name) => row.figures.filter((one) => one.name === name).map((one) => figureText(one, row))[0]),
+    ratiosText(row),
+  ]);
+  const align = ['l', ...names.map(() => 'r'), 'l'];
+  return markdownTable([['', ...names, 'Ratio'], ...cells], { align, alignDelimiters: false });
+}
+
+/** One item for each method, which starts with the scenarios that use it and so says how to run them. */
+function methodsText(outcomes: readonly Outcome[], methods: Methods): string {
+  const ids = outcomes.map(({ id }) => id).filter((id) => methods.has(id));
+  const items = [...new Set(ids.map((id) => methods.get(id)))].map((method) => {
+    const users = ids.filter((id) => methods.get(id) === method).map((id) => `\`${id}\``);
+    return `- ${users.join(', ')}: ${method}`;
+  });
+  return items.join('\n');
+}
+
+function sectionsOf(outcomes: readonly Outcome[], methods: Methods): string[] {
+  const lines = outcomes.flatMap((outcome) => outcome.rows.map((row) => ({ row, outcome })));
+  const sectionOf = ({ row, outcome }: Line): string => row.section ?? outcome.section;
+  return [...new Set(lines.map(sectionOf))].flatMap((name) => {
+    const table = tableOf(lines.filter((line) => sectionOf(line) === name));
+    const own = outcomes.filter(({ section, rows }) => section === name && rows.length > 0);
+    return [`## ${name}`, table, methodsText(own, methods) || 'These come from the same runs as the table above.'];
+  });
+}
+
+function factsOf(results: Results): string {
+  const { outcomes, environment } = results;
+  const days = [...new Set(outcomes.map(({ date }) => date.slice(0, 10)))].sort();
+  const broken = outcomes.filter(({ error }) => error !== undefined).map(({ id }) => `\`${id}\``);
+  return [
+    `- Command: \`${commandText(results)}\`, on ${days.join(' and ')}.`,
     `- Machine: ${environment.machine}.`,
     `- Versions: ${versionsText(results)}.`,
-    `- ${tallyText(results)}`,
-  ];
-  const sections = [...new Set(outcomes.map(({ section }) => section))].map(
-    (name) => `### ${name}\n\n${tableOf(outcomes.filter(({ section }) => section === name))}`,
-  );
-  return [facts.join('\n'), ...sections].join('\n\n');
+    ...(broken.length > 0 ? [`- No figures, because the scenario did not finish: ${broken.join(', ')}.`] : []),
+  ].join('\n');
 }
 
 /** What comes before and after the marked region of a page. An empty page is all region. */
@@ -45,7 +74,9 @@ export function aroundRegion(page: string): [before: string, after: string] {
   return [page.slice(0, start + START.length), page.slice(end)];
 }
 
-export function withTables(page: string, results: Results): string {
+export function withTables(page: string, results: Results, methods: Methods): string {
   const [before, after] = aroundRegion(page);
-  return `${before}\n\n${markdownOf(results)}\n\n${after}`;
+  return [before, ...sectionsOf(results.outcomes, methods), '## Machine and versions', factsOf(results), after].join(
+    '\n\n',
+  );
 }

@@ -1,10 +1,17 @@
 import { z } from 'zod';
 
+/** Two contenders that are shown beside the peers, and are not counted among them. */
+export const NO_PREFETCH = 'keelq, no prefetch';
+export const NO_QUEUE = 'no queue';
+
 const TARGET = z.union([
-  /** At least so many times better than the named contender, or than the best of the others. */
-  z.object({ ratio: z.number(), against: z.string().optional() }),
+  /** At least so many times better than the named contender, or than the best peer. `of` replaces the subject. */
+  z.object({ ratio: z.number(), against: z.string().optional(), of: z.string().optional() }),
   /** Less than this, in the row's unit. */
   z.object({ under: z.number() }),
+  z.object({ atMost: z.number() }),
+  /** No worse than the subject's own figure in the scenario's row of this title. */
+  z.object({ sameAs: z.string() }),
 ]);
 
 const FIGURE = z.object({
@@ -19,11 +26,13 @@ const FIGURE = z.object({
 
 const ROW = z.object({
   title: z.string(),
-  /** More is better for a rate, and less for all the others. */
-  unit: z.enum(['/s', 'ms', 'µs', 'B', 'MB']),
+  /** More is better for `/s`, and less for all the others. */
+  unit: z.enum(['/s', 'ms', 'µs', 'B', 'MB', '/day', 'queries/s', 'connections']),
   targets: z.array(TARGET),
-  /** The contender that the ratio is shown to. Default: the best of the others. */
+  /** The contender that the ratio is shown to. Default: the best peer. */
   against: z.string().optional(),
+  /** The table that shows it, if not its scenario's. */
+  section: z.string().optional(),
   charted: z.boolean().optional(),
   /** The contender that the targets apply to. */
   subject: z.string(),
@@ -33,6 +42,7 @@ const ROW = z.object({
 const OUTCOME = z.object({
   id: z.string(),
   section: z.string(),
+  date: z.string(),
   seconds: z.number(),
   rows: z.array(ROW),
   note: z.string().optional(),
@@ -47,8 +57,7 @@ const ENVIRONMENT = z.object({
 });
 
 export const RESULTS = z.object({
-  format: z.literal(1),
-  date: z.string(),
+  format: z.literal(2),
   mode: z.object({ quick: z.boolean(), scale: z.number(), only: z.string().optional() }),
   environment: ENVIRONMENT,
   outcomes: z.array(OUTCOME),

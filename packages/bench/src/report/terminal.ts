@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
-import type { Outcome, Results } from './results.js';
+import { NO_PREFETCH, type Outcome, type Results } from './results.js';
 import { comparisonText, figureText, tallyText, targetsText, titleText, versionsText } from './text.js';
 
 const BORDERS = ['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
@@ -16,12 +16,13 @@ export function outcomeText(outcome: Outcome): string {
   const blocks = rows.map((row) => {
     const table = new Table({
       chars: NO_LINES,
-      colWidths: [30, 22],
+      colWidths: [30, 26],
       style: { head: [], border: [], 'padding-left': 4 },
     });
     for (const figure of row.figures) {
-      const verdict = [comparisonText(row), row.targets.length > 0 && `target ${targetsText(row, alarming)}`];
-      const last = figure.name === row.subject ? verdict.filter(Boolean).join(', ') : '';
+      const targets = targetsText(row, figure.name, outcome, alarming);
+      const ratio = figure.name === row.subject || figure.name === NO_PREFETCH ? comparisonText(row, figure.name) : '';
+      const last = [ratio, targets && `target ${targets}`].filter(Boolean).join(', ');
       table.push([figure.name, { content: figureText(figure, row), hAlign: 'right' }, last]);
     }
     return `  ${titleText(row, outcome)}\n${table.toString().replace(/ +$/gm, '')}\n`;

@@ -1,21 +1,14 @@
-// The process of one contender. It runs what its parent asks, and ends when the parent lets go.
+// The process of one contender. It runs the workloads that its parent asks for.
+import { serve } from '../process/serve.js';
 import { type Job, openJob } from '../workloads/index.js';
-import type { Sample, Session } from '../workloads/workload.js';
+import type { Session } from '../workloads/workload.js';
 
 export type Request = { readonly open: Job } | { readonly sample: number } | { readonly close: true };
-export type Reply = { readonly sample?: Sample; readonly error?: string };
 
 let session: Session | undefined;
 
-async function serve(request: Request): Promise<Reply> {
-  if ('sample' in request) return { sample: await session?.sample(request.sample) };
-  if ('open' in request) session = await openJob(request.open);
-  else await session?.close();
-  return {};
-}
-
-process.on('message', async (request: Request) => {
-  const reply = await serve(request).catch((error: Error) => ({ error: error.message }));
-  process.send?.(reply);
+serve(async (request: Request) => {
+  if ('sample' in request) return session?.sample(request.sample);
+  if ('close' in request) return session?.close();
+  session = await openJob(request.open);
 });
-process.on('disconnect', () => process.exit());

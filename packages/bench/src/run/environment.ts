@@ -4,7 +4,8 @@ import type { Environment } from '../report/results.js';
 import { infoField } from '../workloads/server-info.js';
 import type { Lab } from './lab.js';
 
-const PACKAGES = ['@keelq/core', '@keelq/redis-repo', 'redis', 'bullmq', 'ioredis', 'bee-queue', 'groupmq'];
+const PEERS = ['bullmq', 'ioredis', 'bee-queue', 'groupmq', 'graphile-worker', '@dbos-inc/dbos-sdk', 'openworkflow'];
+const PACKAGES = ['@keelq/core', 'redis', ...PEERS];
 
 /** Read from the file, since not every package exports its manifest. */
 async function versionOf(name: string): Promise<[string, string]> {

@@ -8,6 +8,8 @@ export interface Mode {
 export interface Plan {
   /** How long a sample of no fixed size should last. */
   readonly sampleMs: number;
+  /** The same for the figures that the report opens with. */
+  readonly headlineMs: number;
   /** The samples that a scenario takes, given how many it wants in a full run. */
   rounds(full?: number): number;
   /** A contender whose samples have together lasted this long takes no more. */
@@ -22,8 +24,9 @@ export function planOf({ quick, scale }: Mode): Plan {
   const scaled = (size: number): number => Math.max(1, Math.round(size * scale));
   return {
     sampleMs: (quick ? 80 : 250) * scale,
-    rounds: (full = 5) => (quick ? Math.min(full, 3) : full),
-    allowanceMs: quick ? 1000 : Number.POSITIVE_INFINITY,
+    headlineMs: (quick ? 500 : 2000) * scale,
+    rounds: (full = 3) => (quick ? Math.min(full, 2) : full),
+    allowanceMs: quick ? 1000 : 7000,
     scaled,
     big: (size) => scaled(quick ? size / 10 : size),
   };

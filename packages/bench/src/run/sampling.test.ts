@@ -30,9 +30,9 @@ test('contenders take turns after their warm-up, and each round starts with anot
   expect(calls.join('')).toBe('abc' + 'abc' + 'bca' + 'cab');
 });
 
-test('a sample of seconds needs no warm-up, and a quick run takes only one', async () => {
+test('a sample of seconds needs no warm-up, and none is taken beyond the allowance', async () => {
   for (const [quick, samples] of [
-    [false, 3],
+    [false, 2],
     [true, 1],
   ]) {
     const calls = [];

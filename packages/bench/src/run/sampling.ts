@@ -23,20 +23,23 @@ const LONG_ENOUGH_TO_WARM_ITSELF_MS = 2000;
 const COLD_FACTOR = 3;
 const MOST_GROWTH = 10;
 
+/** Finds the subject's pace with short samples, and from it the size of a full one. */
 async function warmUp(subject: Subject, size: Size, plan: Plan): Promise<Series> {
   const { min, max, sampleMs } = typeof size === 'number' ? { min: size, max: size, sampleMs: plan.sampleMs } : size;
-  const neededMs = sampleMs * (subject.cold ? COLD_FACTOR : 1);
-  let next = min;
-  let spentMs = 0;
-  do {
+  const trialMs = Math.min(sampleMs, plan.sampleMs);
+  const neededMs = trialMs * (subject.cold ? COLD_FACTOR : 1);
+  const bounded = (wanted: number): number => Math.max(min, Math.min(max, roundSize(wanted)));
+  let [next, spentMs] = [min, 0];
+  for (;;) {
     const start = performance.now();
     const sample = await subject.sample(next);
-    if (min === max && sample.spanMs > LONG_ENOUGH_TO_WARM_ITSELF_MS) return { subject, size: min, samples: [sample] };
-    spentMs += next === max ? performance.now() - start : sample.spanMs;
-    const fitting = next * Math.min(MOST_GROWTH, sampleMs / sample.spanMs);
-    next = Math.max(min, Math.min(max, roundSize(fitting)));
-  } while (spentMs < neededMs);
-  return { subject, size: next, samples: [] };
+    const tookMs = Math.max(sample.spanMs, performance.now() - start);
+    if (min === max && tookMs > LONG_ENOUGH_TO_WARM_ITSELF_MS) return { subject, size: min, samples: [sample] };
+    spentMs += next === max ? tookMs : sample.spanMs;
+    const perMs = next / sample.spanMs;
+    if (spentMs >= neededMs) return { subject, size: bounded(perMs * sampleMs), samples: [] };
+    next = bounded(Math.min(next * MOST_GROWTH, perMs * trialMs));
+  }
 }
 
 /** Whole hundreds, so that the last list or batch is no odd one out. */
@@ -59,6 +62,11 @@ export async function sampleInTurn(
     await runRound([...all.slice(first), ...all.slice(0, first)].filter(wantsMore));
   }
   return all;
+}
+
+/** One sample of each subject, all at once and with no warm-up: for figures that do not depend on the CPU. */
+export function sampleTogether(subjects: readonly Subject[], size: number): Promise<Series[]> {
+  return Promise.all(subjects.map(async (subject) => ({ subject, size, samples: [await subject.sample(size)] })));
 }
 
 async function runRound(order: readonly Series[]): Promise<void> {

@@ -8,9 +8,9 @@ const AT_MOST_A_TENTH_MORE = { ratio: 0.91 };
 function overhead(plan: Plan, name: string, title: string, depth: number): Draft {
   return {
     id: `client/${name}`,
+    method: '`SET` and `GET` in turn, with no faults.',
     metrics: [rate(`SET and GET, ${title}`, AT_MOST_A_TENTH_MORE)],
     size: fitted(plan, 1000, 500_000),
-    rounds: 9,
     async prepare(lab) {
       const { url } = await lab.emptyServer();
       const entry = (contender: string, resilient: boolean): Entry => ({

@@ -1,142 +1,139 @@
+import { NO_PREFETCH } from '../report/results.js';
 import type { Plan } from '../run/plan.js';
-import { beside, besideOnEmpty, entriesOf, fitted, plainEntry } from './lineups.js';
 import {
-  ALL,
-  bothRates,
-  type Draft,
-  rate,
-  type Scenario,
-  section,
-  TRAIL_NO_PEER,
-  time,
-  WITH_BULLMQ,
-} from './scenario.js';
+  apart,
+  beside,
+  besideOnEmpty,
+  DRAINERS,
+  dispatchRate,
+  fitted,
+  KEELQ_BOTH_WAYS,
+  ON_REDIS,
+  withoutPrefetch,
+} from './lineups.js';
+import { type Draft, rate, type Scenario, section, TRAIL_NO_PEER, time } from './scenario.js';
 
-const TWICE_BULLMQ = { ratio: 2, against: 'BullMQ' };
-/** More than any contender reaches, so that the limiter's own cost is what is timed. */
-const NEVER_REACHED_PER_SECOND = 1_000_000;
+const TWICE = { ratio: 2 };
+const WITH_BULLMQ = [...KEELQ_BOTH_WAYS, 'BullMQ'] as const;
 
-function routing(plan: Plan): Draft[] {
+function latency(plan: Plan): Draft[] {
   return [
     {
-      id: 'feature/priority',
-      metrics: bothRates('Ten priorities', TWICE_BULLMQ),
-      size: fitted(plan),
-      prepare: beside(WITH_BULLMQ, 'drain', { kind: 'prioritised' }),
+      id: 'latency/idle',
+      method:
+        'From the call to dispatch until the handler starts, one command at a time and 2 ms apart, with producer ' +
+        'and worker in one process.',
+      metrics: [time('p50', 'Idle pick-up, median', TRAIL_NO_PEER), time('p99', 'Idle pick-up, p99', TRAIL_NO_PEER)],
+      size: plan.scaled(200),
+      prepare: beside(ON_REDIS, 'pick-up', { after: 'dispatch' }),
     },
     {
-      id: 'feature/dedupe',
-      metrics: bothRates('Deduplicated for a minute', TWICE_BULLMQ),
-      size: fitted(plan),
-      prepare: beside(WITH_BULLMQ, 'drain', { kind: 'deduplicated' }),
+      id: 'latency/due',
+      method: 'The median over commands that are delayed by 15 ms, one at a time.',
+      metrics: [time('p50', 'Start of a delayed command after its due time', TRAIL_NO_PEER)],
+      size: plan.scaled(10),
+      prepare: beside(ON_REDIS, 'pick-up', { after: 'due', delays: true }),
     },
+  ];
+}
+
+function ordering(plan: Plan): Draft[] {
+  const method = 'Dispatch is in lists of 1,000. The order in which the handlers started is checked.';
+  return [
     {
       id: 'feature/delayed',
-      metrics: [rate('Delayed until one moment, drain', TWICE_BULLMQ, { ratio: 1, against: 'bee-queue' })],
+      method: 'From the moment when all the commands fall due until the last outcome is recorded.',
+      metrics: [rate('Delayed until one moment, no-op drain', TWICE, withoutPrefetch(2))],
       size: fitted(plan),
-      prepare: beside(ALL, 'due-drain', {}),
+      prepare: beside(DRAINERS, 'due-drain', {}),
+    },
+    {
+      id: 'feature/priority',
+      method,
+      metrics: [
+        dispatchRate('Ten priorities, dispatch', TRAIL_NO_PEER),
+        rate('Ten priorities, no-op drain', TWICE, withoutPrefetch(2)),
+      ],
+      size: fitted(plan),
+      prepare: beside(WITH_BULLMQ, 'drain', { kind: 'prioritised', dispatch: 'lists' }),
     },
     {
       id: 'feature/ordered',
-      metrics: bothRates('1,000 ordering keys', { ratio: 2, against: 'GroupMQ' }),
+      method,
+      metrics: [
+        dispatchRate('1,000 ordering keys, dispatch', TRAIL_NO_PEER),
+        rate('1,000 ordering keys, no-op drain', TWICE, withoutPrefetch(2)),
+      ],
       size: fitted(plan, 3000),
-      prepare: beside(['keelq', 'GroupMQ'], 'drain', { kind: 'ordered' }),
-    },
-    {
-      id: 'feature/queues',
-      metrics: [rate('Three queues in one process, drain', TRAIL_NO_PEER)],
-      size: fitted(plan),
-      prepare: beside(ALL, 'drain', { threeQueues: true, concurrency: 99 }),
+      prepare: beside([...KEELQ_BOTH_WAYS, 'GroupMQ'], 'drain', { kind: 'ordered', dispatch: 'lists' }),
     },
   ];
 }
 
-function flowControl(plan: Plan): Draft[] {
+function afterDispatch(plan: Plan): Draft[] {
   return [
     {
-      id: 'feature/rate-limit',
-      metrics: [rate('Rate limit that is not reached, drain', TRAIL_NO_PEER)],
-      size: fitted(plan, 1000, NEVER_REACHED_PER_SECOND / 10),
-      prepare: beside(WITH_BULLMQ, 'drain', { perSecond: NEVER_REACHED_PER_SECOND }),
-    },
-    {
-      id: 'feature/cap',
-      metrics: [rate('Cap of 50 over all workers, 1 ms handlers, drain', TRAIL_NO_PEER)],
-      size: fitted(plan),
-      prepare: beside(WITH_BULLMQ, 'drain', { cap: 50, waitMs: 1 }),
-    },
-    {
-      id: 'feature/batch',
-      metrics: [rate('Batch handler of 100, drain')],
-      size: fitted(plan),
-      async prepare(lab) {
-        const plain = await plainEntry(lab, 'drain', {});
-        return { entries: [...entriesOf(['keelq'], await lab.emptyServer(), 'drain', { batchSize: 100 }), plain] };
-      },
-    },
-    {
-      id: 'feature/results',
-      metrics: [rate('Requests with a result, 100 callers', TRAIL_NO_PEER)],
-      size: fitted(plan),
-      prepare: beside(ALL, 'flow', { results: true, callers: 100 }),
-    },
-  ];
-}
-
-function timing(plan: Plan): Draft[] {
-  return [
-    {
-      id: 'feature/due',
-      metrics: [time('p50', 'Start of a delayed command after its due time', TRAIL_NO_PEER)],
-      size: Math.max(plan.scaled(5), plan.big(20)),
-      rounds: 3,
-      prepare: beside(ALL, 'pick-up', { after: 'due', delays: true }),
-    },
-    {
-      id: 'feature/schedule',
-      metrics: [time('p50', 'Start of a scheduled command after its tick', TRAIL_NO_PEER)],
-      size: Math.max(plan.scaled(5), plan.big(20)),
+      id: 'life/waiting',
+      method: "The growth of the server's `used_memory`, for each command.",
+      metrics: [
+        {
+          reading: 'bytes',
+          title: 'Server memory per waiting command',
+          unit: 'B',
+          targets: [{ ratio: 2, against: 'BullMQ' }, TRAIL_NO_PEER],
+        },
+      ],
+      size: plan.scaled(20_000),
       rounds: 1,
-      prepare: besideOnEmpty(WITH_BULLMQ, 'schedule', {}),
+      prepare: besideOnEmpty(ON_REDIS, 'dispatch', {}),
     },
     {
-      id: 'feature/resume',
-      metrics: [time('p50', 'Start of a command after a queue is resumed', TRAIL_NO_PEER)],
-      size: fitted(plan, 10),
-      rounds: 3,
-      prepare: beside(WITH_BULLMQ, 'pick-up', { after: 'resume' }),
-    },
-  ];
-}
-
-function control(plan: Plan): Draft[] {
-  return [
-    {
-      id: 'feature/cancel',
-      metrics: [rate('Cancel by id, 100 callers', TRAIL_NO_PEER)],
-      // The peers search a list for the id, so all must have the same number waiting.
-      size: plan.scaled(2000),
-      prepare: beside(ALL, 'cancel', {}),
-    },
-    {
-      id: 'feature/progress',
-      metrics: [rate('Handlers that report progress, drain', TRAIL_NO_PEER)],
+      id: 'life/kept',
+      method:
+        'keelq has `keepCompleted`, and BullMQ no `removeOnComplete`. Memory is the growth of `used_memory` from ' +
+        "before the dispatch until after the drain. BullMQ's record still holds the payload, and keelq's does not.",
+      metrics: [
+        rate('Completed commands kept, no-op drain', { ratio: 5 }, withoutPrefetch(2)),
+        {
+          reading: 'keptBytes',
+          title: 'Server memory per kept command',
+          unit: 'B',
+          targets: [TWICE],
+          without: [NO_PREFETCH],
+        },
+      ],
       size: fitted(plan),
-      prepare: beside(WITH_BULLMQ, 'drain', { progress: true }),
+      prepare: apart(WITH_BULLMQ, 'drain', { keeps: true }),
     },
     {
-      id: 'feature/tracing',
-      metrics: bothRates('OpenTelemetry tracing'),
+      id: 'life/events',
+      method: "Ends when `bus.events`, or `QueueEvents`, has reported every outcome in the worker's process.",
+      metrics: [rate('With a reader of events, no-op drain', { ratio: 5 }, withoutPrefetch(2))],
       size: fitted(plan),
-      isolated: true,
-      prepare: beside(WITH_BULLMQ, 'drain', { traced: true }),
+      prepare: beside(WITH_BULLMQ, 'drain', { events: true }),
+    },
+    {
+      id: 'life/debounce',
+      method:
+        'The dispatches go round 1,000 keys, and each replaces the one that waits. BullMQ has `deduplication` with ' +
+        '`extend` and `replace`.',
+      metrics: [rate('Debounced dispatch, 100 callers', { ratio: 3 })],
+      size: fitted(plan, 2000),
+      prepare: beside(['keelq', 'BullMQ'], 'debounce', {}),
+    },
+    {
+      id: 'life/request',
+      method: 'From the first request until the last result, with each caller awaiting its own.',
+      metrics: [rate('Requests with a result, 100 callers', TWICE)],
+      size: fitted(plan, 500),
+      prepare: beside(ON_REDIS, 'flow', { results: true, callers: 100 }),
     },
   ];
 }
 
 export function features(plan: Plan): Scenario[] {
-  return section(
-    'Scheduling and flow control',
-    [routing, flowControl, timing, control].flatMap((list) => list(plan)),
-  );
+  return [
+    ...section('Latency, delays and order', [...latency(plan), ...ordering(plan)]),
+    ...section('Records, events and results', afterDispatch(plan)),
+  ];
 }

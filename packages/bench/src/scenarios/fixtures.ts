@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { serializeCommand } from '@keelq/core';
 import type { RedisServer } from '@keelq/testkit';
 import type { Place } from '../contenders/contender.js';
+import { timed } from '../process/clock.js';
 import type { Lab } from '../run/lab.js';
 import type { Plan } from '../run/plan.js';
 import type { Kind } from '../workloads/items.js';
 import { payloadMaker } from '../workloads/payloads.js';
-import { type Sample, timed } from '../workloads/workload.js';
+import type { Sample } from '../workloads/workload.js';
 
 export const MILLION = 1_000_000;
 
@@ -44,8 +45,8 @@ export function fillWith(lab: Lab, server: RedisServer, size: number, kind?: Kin
 }
 
 /** A server on which so many commands are pending. Scenarios put back as many as they take, or nearly. */
-export function backlog(lab: Lab, size: number, kind: Kind = 'plain'): Promise<RedisServer> {
-  return lab.fixture(`${size} ${kind}`, (server) => fillWith(lab, server, size, kind));
+export function backlog(lab: Lab, size: number): Promise<RedisServer> {
+  return lab.fixture(`backlog of ${size}`, (server) => fillWith(lab, server, size));
 }
 
 /** A server with a million keys that are not keelq's. */

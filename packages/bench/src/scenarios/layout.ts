@@ -18,6 +18,10 @@ const RUNS = 15;
 const KEYS = 'key per command';
 const HASH = 'legacy:hash';
 
+const READING =
+  'Reading and decoding every pending command: with `getPendingCommands()`; with `SCAN`, `COUNT 100` and an awaited ' +
+  '`GET` for each key; and with `HGETALL`.';
+
 const ALONE: Layout = { name: '1k', pending: 1000, unrelated: 0, ratio: 160 };
 const CROWDED: Layout = { name: 'crowded', pending: 1000, unrelated: 100_000, ratio: 348 };
 const LAYOUTS: Layout[] = [
@@ -62,6 +66,7 @@ function read(plan: Plan, layout: Layout, network: 'loopback' | 'distant'): Draf
     : time('duration', `${title}, on loopback`);
   return {
     id: `layout/${network}-${layout.name}`,
+    method: READING,
     metrics: [{ ...metric, against: KEYS }],
     size: plan.scaled(layout.pending),
     rounds: RUNS,
@@ -76,6 +81,7 @@ function read(plan: Plan, layout: Layout, network: 'loopback' | 'distant'): Draf
 function crowdedBesideAlone(plan: Plan): Draft {
   return {
     id: 'layout/unrelated',
+    method: READING,
     metrics: [time('duration', `${titleOf(CROWDED, plan)}, beside the same with none`, { ratio: 1 })],
     size: plan.scaled(CROWDED.pending),
     rounds: RUNS,
@@ -96,11 +102,13 @@ function stall(plan: Plan): Draft {
   });
   return {
     id: 'layout/stall',
+    method: 'The slowest `PING` of a second client during one read. Here the `GET`s of a page are sent together.',
     metrics: [
       { ...time('stall', `Longest wait of a second client while ${count(size)} are read`), against: 'HGETALL' },
     ],
     size,
     rounds: 1,
+    long: true,
     async prepare(lab) {
       const [hashed, keyed] = await Promise.all([backlog(lab, size), crowd(lab, plan)]);
       const entries = [

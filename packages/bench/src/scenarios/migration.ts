@@ -11,10 +11,10 @@ const PHP_VALUE =
   's:6:"userId";i:48213;s:6:"locale";s:5:"en-GB";s:6:"urgent";b:0;}';
 
 /** Each sample starts with nothing of keelq's on the server, and a fresh set of old keys. */
-function mover(name: string, server: RedisServer, params: Omit<MigrateParams, 'url'>, url = server.url): Entry {
+function mover(name: string, server: RedisServer, params: Omit<MigrateParams, 'url'>): Entry {
   return {
     name,
-    job: { workload: 'migrate', params: { ...params, url } },
+    job: { workload: 'migrate', params: { ...params, url: server.url } },
     async around(sample) {
       const leftovers = await server.call<string[]>('KEYS', 'command:*');
       if (leftovers.length > 0) await server.call('DEL', ...leftovers);
@@ -24,42 +24,24 @@ function mover(name: string, server: RedisServer, params: Omit<MigrateParams, 'u
   };
 }
 
-function speed(plan: Plan, roundTripMs?: number): Draft {
+function fromKeys(plan: Plan): Draft {
   const size = plan.big(100_000);
-  const title = `Migrate ${count(size)} keys among ${count(plan.big(MILLION))} unrelated ones`;
   return {
-    id: roundTripMs ? 'migrate/distant' : 'migrate/keys',
-    metrics: [rate(roundTripMs ? title : `${title}, on loopback`, { ratio: 10 })],
-    size,
-    rounds: roundTripMs ? 1 : 3,
-    async prepare(lab) {
-      const server = await crowd(lab, plan);
-      const { url, note }: { url: string; note?: string } = roundTripMs
-        ? await lab.distant(server, roundTripMs)
-        : server;
-      const entries = [
-        mover('keelq', server, { way: 'keelq', size }, url),
-        mover('script per key', server, { way: 'script-per-key', size }, url),
-      ];
-      return { entries, note };
-    },
-  };
-}
-
-function memory(plan: Plan): Draft {
-  const size = plan.big(100_000);
-  const title = `Peak live heap while migrating ${count(size)} keys`;
-  return {
-    id: 'migrate/memory',
-    metrics: [{ reading: 'heap', title, unit: 'MB', targets: [{ ratio: 0.9 }] }],
+    id: 'migrate/keys',
+    method:
+      'PHP-serialized values, moved on loopback by `migrate()`, and by `SCAN` with one awaited script call per key, ' +
+      'which does not decode them.',
+    metrics: [rate(`Migrate ${count(size)} keys among ${count(plan.big(MILLION))} unrelated ones`, { ratio: 10 })],
     size,
     rounds: 1,
-    isolated: true,
+    long: true,
     async prepare(lab) {
-      const server = await lab.emptyServer();
-      const weighed = (name: string, keys: number): Entry =>
-        mover(name, server, { way: 'keelq', size: keys, weighed: true });
-      return { entries: [weighed('keelq', size), weighed('keelq on a tenth', Math.ceil(size / 10))] };
+      const server = await crowd(lab, plan);
+      const entries = [
+        mover('keelq', server, { way: 'keelq', size }),
+        mover('script per key', server, { way: 'script-per-key', size }),
+      ];
+      return { entries };
     },
   };
 }
@@ -67,9 +49,9 @@ function memory(plan: Plan): Draft {
 function fromBullMQ(plan: Plan): Draft {
   return {
     id: 'migrate/bullmq',
+    method: 'The whole call of `migrateFromBullMQ`, connecting included.',
     metrics: [rate('Migrate waiting BullMQ jobs')],
     size: fitted(plan),
-    rounds: 3,
     prepare: async (lab) => ({
       entries: [{ name: 'keelq', job: { workload: 'migrate-bullmq', params: { url: (await lab.emptyServer()).url } } }],
     }),
@@ -77,5 +59,5 @@ function fromBullMQ(plan: Plan): Draft {
 }
 
 export function migration(plan: Plan): Scenario[] {
-  return section('Migration', [speed(plan), speed(plan, 0.5), fromBullMQ(plan), memory(plan)]);
+  return section('Migration', [fromKeys(plan), fromBullMQ(plan)]);
 }

@@ -1,98 +1,64 @@
-import type { RedisServer } from '@keelq/testkit';
-import type { Lab } from '../run/lab.js';
 import type { Plan } from '../run/plan.js';
-import type { View } from '../workloads/dashboard.js';
-import type { VerbParams } from '../workloads/verb.js';
-import { backlog, MILLION, placeOn, withSecondClient } from './fixtures.js';
-import { count, type Draft, type Entry, PLAIN, rate, type Scenario, section, time } from './scenario.js';
+import type { FallbackParams } from '../workloads/fallback.js';
+import { backlog, MILLION } from './fixtures.js';
+import { entriesOf, fitted, plainEntry } from './lineups.js';
+import { count, type Draft, type Entry, type Lineup, PLAIN, rate, type Scenario, section } from './scenario.js';
 
-const PROMPT = { under: 50 };
-const FAILED = 100_000;
-
-const VIEWS: Record<View, string> = {
-  status: "A queue's status, from the server",
-  overview: 'Dashboard overview',
-  ready: 'Page of ready commands',
-  failed: 'Page of failed commands',
-  filtered: 'Page filtered by a name that none has',
-  groups: 'Failures by error',
-  command: 'One command',
-  search: 'Search by name',
-  metrics: 'Prometheus metrics',
-};
-
-/** The big backlog, on which a worker has failed a tenth as many more. */
-async function troubled(lab: Lab, plan: Plan): Promise<RedisServer> {
-  const server = await backlog(lab, plan.big(MILLION));
-  const missing = plan.big(FAILED) - (await server.call<number>('HLEN', 'command:failed'));
-  const params = { library: 'keelq', place: placeOn(server), fails: true } as const;
-  if (missing > 0) await lab.runOnce({ workload: 'drain', params }, missing);
-  return server;
+function largeBacklog(plan: Plan): Draft {
+  const size = plan.big(MILLION);
+  return {
+    id: 'scale/backlog',
+    method: 'As many commands are added as are then run. "plain keelq" has an empty server.',
+    metrics: [rate(`No-op drain with a backlog of ${count(size)}`, { ratio: 0.9 })],
+    size: fitted(plan),
+    async prepare(lab) {
+      const loaded = entriesOf(['keelq'], await backlog(lab, size), 'drain', {});
+      return { entries: [...loaded, await plainEntry(lab, 'drain', {})] };
+    },
+  };
 }
 
-function running(verb: VerbParams['verb'], { url }: RedisServer): Entry {
-  return { name: 'keelq', job: { workload: 'verb', params: { url, verb } } };
+function monitor(plan: Plan): Draft {
+  return {
+    id: 'cli/monitor',
+    method:
+      'From resuming a full queue until it is empty, seen from outside: `keelq monitor --metrics` with its JSON ' +
+      'log, beside a process that only calls `startWorker`.',
+    metrics: [rate('No-op drain under `keelq monitor`, with logs and metrics', { ratio: 0.8 })],
+    size: plan.scaled(40_000),
+    async prepare(lab) {
+      const { url } = await lab.emptyServer();
+      const entry = (name: string, worker: 'monitor' | 'library'): Entry => ({
+        name,
+        job: { workload: 'monitor', params: { place: { url, name: worker }, worker } },
+      });
+      return { entries: [entry('keelq', 'monitor'), entry(PLAIN, 'library')] };
+    },
+  };
 }
 
-function underLoad(plan: Plan): Draft[] {
-  const note = `${count(plan.big(MILLION))} pending, ${count(plan.big(FAILED))} failed`;
+function outage(plan: Plan): Draft[] {
+  const lineup = (params: FallbackParams): Lineup => ({
+    entries: [{ name: 'keelq', job: { workload: 'fallback', params } }],
+  });
   return [
     {
-      id: 'cli/dashboard',
-      metrics: Object.entries(VIEWS).map(([view, title]) => time(view, title, PROMPT)),
-      size: 5,
-      async prepare(lab) {
-        const { url } = await troubled(lab, plan);
-        return { entries: [{ name: 'keelq', job: { workload: 'dashboard', params: { url } } }], note };
-      },
+      id: 'fallback/database',
+      method: "Dispatches while nothing listens on the server's port, once the outage is known.",
+      metrics: [rate('Redis down, dispatch to SQLite, 100 callers')],
+      size: fitted(plan, 300),
+      prepare: async () => lineup({}),
     },
     {
-      id: 'cli/status',
-      metrics: [time('duration', '`keelq status`, from start to exit', { under: 300 })],
-      size: 1,
-      rounds: 9,
-      prepare: async (lab) => ({ entries: [running('status', await troubled(lab, plan))], note }),
-    },
-    {
-      id: 'cli/retry',
-      metrics: [rate('`keelq retry --all`'), time('stall', 'Longest wait of a second client meanwhile', PROMPT)],
-      size: 1,
-      rounds: 1,
-      async prepare(lab) {
-        const entry = running('retry', await troubled(lab, plan));
-        const around: Entry['around'] = async (sample) => withSecondClient(await troubled(lab, plan), sample);
-        return { entries: [{ ...entry, around }], note };
-      },
-    },
-  ];
-}
-
-function onEmpty(plan: Plan): Draft[] {
-  const size = plan.big(100_000);
-  return [
-    {
-      id: 'cli/monitor',
-      metrics: [rate('Drain under `keelq monitor`, with logs and metrics', { ratio: 0.8 })],
-      size: Math.max(plan.scaled(20_000), plan.big(50_000)),
-      async prepare(lab) {
-        const { url } = await lab.emptyServer();
-        const entry = (name: string, worker: 'monitor' | 'library'): Entry => ({
-          name,
-          job: { workload: 'monitor', params: { place: { url, name: worker }, worker } },
-        });
-        return { entries: [entry('keelq', 'monitor'), entry(PLAIN, 'library')] };
-      },
-    },
-    {
-      id: 'cli/dispatch',
-      metrics: [rate(`\`keelq dispatch\` of ${count(size)} JSON lines, from start to exit`)],
-      size,
-      rounds: 3,
-      prepare: async (lab) => ({ entries: [running('dispatch', await lab.emptyServer())] }),
+      id: 'fallback/replay',
+      method: "From a new producer's start until SQLite is empty.",
+      metrics: [rate('Replay from SQLite to Redis')],
+      size: fitted(plan),
+      prepare: async (lab) => lineup({ replayTo: (await lab.emptyServer()).url }),
     },
   ];
 }
 
 export function operations(plan: Plan): Scenario[] {
-  return section('Command line and dashboard', [...onEmpty(plan), ...underLoad(plan)]);
+  return section('Backlogs, outages and the command line', [largeBacklog(plan), ...outage(plan), monitor(plan)]);
 }

@@ -1,4 +1,3 @@
-import type { Library } from '../contenders/index.js';
 import type { Row, Target } from '../report/results.js';
 import type { Lab } from '../run/lab.js';
 import type { Size } from '../run/sampling.js';
@@ -16,6 +15,8 @@ export interface Entry {
 /** Which reading of the samples makes a row of the report. */
 export interface Metric extends Omit<Row, 'subject' | 'figures'> {
   readonly reading: string;
+  /** The contenders that have no figure of their own in this row. */
+  readonly without?: readonly string[];
 }
 
 export interface Lineup {
@@ -27,12 +28,16 @@ export interface Lineup {
 export interface Scenario {
   readonly id: string;
   readonly section: string;
+  /** What is timed, in Markdown, for the page. Scenarios with the same text share one paragraph. */
+  readonly method: string;
   readonly metrics: readonly Metric[];
   readonly size: Size;
-  /** In a full run. Default 5. */
-  readonly rounds?: number;
+  /** In a full run. Default 3. `'together'` is one sample of a fixed size, taken by all contenders at once. */
+  readonly rounds?: number | 'together';
   /** Shares its processes with no other scenario. */
   readonly isolated?: boolean;
+  /** One sample may take minutes on a slow machine. */
+  readonly long?: boolean;
   prepare(lab: Lab): Promise<Lineup>;
 }
 
@@ -41,9 +46,6 @@ export type Draft = Omit<Scenario, 'section'>;
 export function section(name: string, drafts: readonly Draft[]): Scenario[] {
   return drafts.map((draft) => ({ ...draft, section: name }));
 }
-
-export const ALL: readonly Library[] = ['keelq', 'BullMQ', 'bee-queue'];
-export const WITH_BULLMQ: readonly Library[] = ['keelq', 'BullMQ'];
 
 /** Where no peer has the feature, keelq is compared with itself without it. */
 export const PLAIN = 'plain keelq';
@@ -60,12 +62,4 @@ export function time(reading: string, title: string, ...targets: Target[]): Metr
 
 export function count(value: number): string {
   return value.toLocaleString('en');
-}
-
-/** The two phases of a drain scenario. */
-export function bothRates(title: string, drainTarget = TRAIL_NO_PEER): Metric[] {
-  return [
-    { ...rate(`${title}, dispatch`, TRAIL_NO_PEER), reading: 'dispatchRate' },
-    rate(`${title}, drain`, drainTarget),
-  ];
 }

@@ -1,55 +1,119 @@
+import { startCluster } from '@keelq/testkit';
 import type { Target } from '../report/results.js';
 import type { Plan } from '../run/plan.js';
-import { beside, besideOnEmpty, entriesOf, fitted } from './lineups.js';
-import { ALL, count, type Draft, rate, type Scenario, section } from './scenario.js';
+import type { Shape } from '../workloads/payloads.js';
+import {
+  beside,
+  besideOnEmpty,
+  DRAINERS,
+  dispatchRate,
+  entriesOf,
+  fitted,
+  GRAPHILE,
+  KEELQ_BOTH_WAYS,
+  ON_REDIS,
+  withoutPrefetch,
+} from './lineups.js';
+import { type Draft, rate, type Scenario, section, TRAIL_NO_PEER } from './scenario.js';
 
-/** The headline figures get more samples, and longer ones. */
-function headline(plan: Plan, min: number): Pick<Draft, 'size' | 'rounds'> {
-  return { size: { ...fitted(plan, min), sampleMs: 1.6 * plan.sampleMs }, rounds: 7 };
-}
+const TWICE = { ratio: 2 };
 
-function drain(plan: Plan, concurrency: number, ratio: number): Draft {
+function drain(plan: Plan, concurrency: number): Draft {
   return {
     id: `drain/c${concurrency}`,
-    metrics: [{ ...rate(`Drain, concurrency ${count(concurrency)}`, { ratio }), charted: true }],
-    ...headline(plan, Math.max(300, 10 * concurrency)),
-    prepare: beside(ALL, 'drain', { concurrency }),
+    method: 'The no-op drain with fewer slots.',
+    metrics: [rate(`No-op drain, concurrency ${concurrency}`, TWICE, withoutPrefetch(2))],
+    size: fitted(plan, 300),
+    prepare: beside(DRAINERS, 'drain', { concurrency }),
+  };
+}
+
+function fourProcesses(plan: Plan): Draft {
+  return {
+    id: 'drain/processes',
+    method: 'Four processes with 100 slots each share one queue, and the cores of the machine with its server.',
+    metrics: [rate('No-op drain, four worker processes', TWICE, withoutPrefetch(2))],
+    size: fitted(plan, 4000, 200_000, 2 * plan.sampleMs),
+    isolated: true,
+    prepare: beside(DRAINERS, 'fleet-drain', { processes: 4 }),
   };
 }
 
 function dispatch(plan: Plan, name: string, title: string, callers: number | undefined, targets: Target[]): Draft {
   return {
     id: `dispatch/${name}`,
-    metrics: [{ ...rate(`Dispatch, ${title}`, ...targets), charted: true }],
-    ...headline(plan, callers === 1 ? 300 : 2000),
-    prepare: besideOnEmpty(ALL, 'dispatch', { callers }),
+    method: 'From the first call until the last has resolved, with no worker running.',
+    metrics: [rate(`Dispatch, ${title}`, ...targets)],
+    size: fitted(plan, callers === 1 ? 300 : 2000),
+    prepare: besideOnEmpty(ON_REDIS, 'dispatch', { callers }),
   };
 }
 
-function flow(plan: Plan): Draft {
+function durable(plan: Plan, appendOnly: 'always' | 'everysec'): Draft {
+  const title = `\`appendfsync ${appendOnly}\``;
   return {
-    id: 'flow/1ms',
-    metrics: [{ ...rate('Dispatch and drain at once, 1 ms round trip', { ratio: 2 }), charted: true }],
-    ...headline(plan, 300),
+    id: `durable/${appendOnly}`,
+    method:
+      'The server keeps an append-only file in the folder for temporary files. Postgres has `fsync` on, and ' +
+      '`synchronous_commit` on beside `always` and off beside `everysec`. There are 100 callers.',
+    metrics: [dispatchRate(`${title}, dispatch`, TWICE), rate(`${title}, no-op drain`, TWICE, withoutPrefetch(2))],
+    size: fitted(plan, 500),
     async prepare(lab) {
-      const { url, note } = await lab.distant(await lab.emptyServer(), 1);
-      return { entries: entriesOf(ALL, { url }, 'flow', { callers: 100 }), note };
+      const [{ url }, database] = await Promise.all([
+        lab.newServer({ appendOnly }),
+        lab.runs(GRAPHILE) ? lab.newPostgres(appendOnly) : undefined,
+      ]);
+      return { entries: entriesOf([...DRAINERS, GRAPHILE], { url, database }, 'drain', { dispatch: 'callers' }) };
     },
+  };
+}
+
+function cluster(plan: Plan): Draft {
+  const title = 'Three queues on a three-shard cluster';
+  return {
+    id: 'server/cluster',
+    method: "99 slots: one keelq worker, or three of BullMQ with 33 each. bee-queue's client has no cluster mode.",
+    metrics: [
+      dispatchRate(`${title}, dispatch`, TRAIL_NO_PEER),
+      rate(`${title}, no-op drain`, TWICE, withoutPrefetch(2)),
+    ],
+    size: fitted(plan),
+    async prepare(lab) {
+      const { nodes } = await lab.forScenario(startCluster());
+      const server = { url: nodes[0]?.url as string, cluster: true };
+      const shared = { queues: 3, concurrency: 99, dispatch: 'lists' } as const;
+      return { entries: entriesOf([...KEELQ_BOTH_WAYS, 'BullMQ'], server, 'drain', shared) };
+    },
+  };
+}
+
+function payloads(plan: Plan, shape: Shape, title: string): Draft {
+  return {
+    id: `payload/${shape}`,
+    method:
+      '"Text" is one long string, and "records" is a list of small objects. Dispatch is in lists of 1,000, or of 10 ' +
+      'for 1 MB.',
+    metrics: [
+      dispatchRate(`${title}, dispatch`, TRAIL_NO_PEER),
+      rate(`${title}, no-op drain`, TRAIL_NO_PEER, withoutPrefetch(1)),
+    ],
+    size: shape.startsWith('1mb') ? fitted(plan, 10, 200) : fitted(plan, 300, 20_000),
+    prepare: beside(DRAINERS, 'drain', { shape, dispatch: 'lists' }),
   };
 }
 
 export function throughput(plan: Plan): Scenario[] {
   return section('Throughput', [
-    drain(plan, 1, 2),
-    drain(plan, 10, 2),
-    drain(plan, 100, 5),
-    drain(plan, 1000, 10),
-    dispatch(plan, 'lists', 'lists of 1,000', undefined, [{ ratio: 2 }]),
-    dispatch(plan, 'callers', '100 callers', 100, [{ ratio: 2 }]),
-    dispatch(plan, 'serial', 'one awaited at a time', 1, [
-      { ratio: 1, against: 'bee-queue' },
-      { ratio: 1.5, against: 'BullMQ' },
-    ]),
-    flow(plan),
+    drain(plan, 1),
+    drain(plan, 10),
+    dispatch(plan, 'lists', 'lists of 1,000', undefined, [TWICE]),
+    dispatch(plan, 'serial', 'one awaited at a time', 1, [TRAIL_NO_PEER, { ratio: 1.5, against: 'BullMQ' }]),
+    durable(plan, 'always'),
+    durable(plan, 'everysec'),
+    cluster(plan),
+    payloads(plan, '10kb-records', '10 KB of records'),
+    payloads(plan, '1mb-text', '1 MB of text'),
+    payloads(plan, '1mb-records', '1 MB of records'),
+    fourProcesses(plan),
   ]);
 }

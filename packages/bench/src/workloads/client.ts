@@ -1,5 +1,6 @@
 import { createClient } from 'redis';
-import { expectCount, rateOf, type Session, timed } from './workload.js';
+import { timed } from '../process/clock.js';
+import { expectCount, rateOf, type Session } from './workload.js';
 
 export interface ClientParams {
   readonly url: string;

@@ -1,46 +1,40 @@
+import { timed } from '../process/clock.js';
 import { addInLists } from './items.js';
 import { type QueueParams, Rig } from './rig.js';
 import { openServerInfo } from './server-info.js';
-import { liveHeapMb, perSecond, type Session, timed } from './workload.js';
+import { perSecond, type Session, withCallers } from './workload.js';
 
 export interface DrainParams extends QueueParams {
-  /** One more reading, which the other scenarios should not pay for. */
-  readonly also?: 'server-cpu' | 'heap';
+  /** Set when the filling is reported too: it then has to fit the sample's time as well. Default: lists. */
+  readonly dispatch?: 'lists' | 'callers';
 }
 
+const CALLERS = 100;
+
 /**
- * Fills a paused queue in lists, then times from resuming it until the last command is settled. Timing from the
- * first handler call would leave out the first claim, which with large payloads is much of the work.
+ * Fills a paused queue, then times from resuming it until the last command is settled. Timing from the first handler
+ * call would leave out the first claim, which with large payloads is much of the work.
  */
 export async function open(params: DrainParams): Promise<Session> {
   const rig = await Rig.open(params);
   const { producer, consumer, ledger } = rig;
-  const server = params.also === 'server-cpu' ? await openServerInfo(params.place.url) : undefined;
-  const cpu = async (): Promise<number> => (await server?.cpuMicroseconds()) ?? 0;
+  const server = params.keeps ? await openServerInfo(params.place.url) : undefined;
 
   const session = rig.session(async (size) => {
     const items = rig.items(size);
+    const bytesBefore = (await server?.memoryBytes()) ?? 0;
+    const dispatchMs = await timed(() =>
+      params.dispatch === 'callers'
+        ? withCallers(CALLERS, items, producer.add)
+        : addInLists(producer, items, params.shape),
+    );
     const settled = ledger.untilSettled(size);
-    const atStart = await cpu();
-    const dispatchMs = await timed(() => addInLists(producer, items, params.shape));
-    // The check finds any of these that was stored a second time.
-    if (params.kind === 'deduplicated') await producer.addMany(items.slice(0, 100));
-    const whenFull = await cpu();
     const resumedAt = await consumer.resume();
-    const spanMs = (await settled) - resumedAt;
-    const atEnd = await cpu();
-    const costs = server && { drainCpu: (atEnd - whenFull) / size, totalCpu: (atEnd - atStart) / size };
-    const readings = { rate: perSecond(size, spanMs), dispatchRate: perSecond(size, dispatchMs), ...costs };
-    return { spanMs: Math.max(spanMs, dispatchMs), readings };
+    const drainMs = (await settled) - resumedAt;
+    const kept = server && { keptBytes: Math.max(0, (await server.memoryBytes()) - bytesBefore) / size };
+    const readings = { rate: perSecond(size, drainMs), dispatchRate: perSecond(size, dispatchMs), ...kept };
+    return { spanMs: params.dispatch ? Math.max(drainMs, dispatchMs) : drainMs, readings };
   });
 
-  return {
-    async sample(size) {
-      const sample = await session.sample(size);
-      if (params.also !== 'heap') return sample;
-      ledger.seen = [];
-      return { ...sample, readings: { ...sample.readings, heap: liveHeapMb() } };
-    },
-    close: () => session.close().then(() => server?.close()),
-  };
+  return { sample: session.sample, close: () => session.close().then(() => server?.close()) };
 }

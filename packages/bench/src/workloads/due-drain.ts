@@ -1,6 +1,7 @@
+import { fromEpoch, now, timed } from '../process/clock.js';
 import { addInLists } from './items.js';
 import { type QueueParams, Rig } from './rig.js';
-import { expectNotEarly, rateOf, type Session, timed, toLocalClock } from './workload.js';
+import { expectNotEarly, rateOf, type Session } from './workload.js';
 
 const MARGIN = { factor: 1.25, ms: 40 };
 const TRIES = 6;
@@ -14,14 +15,14 @@ export async function open(params: QueueParams): Promise<Session> {
 
   const session = rig.session(async (size) => {
     const runAt = Math.ceil(Date.now() + size * fillMsEach * MARGIN.factor + MARGIN.ms);
-    const dueAt = toLocalClock(runAt);
+    const dueAt = fromEpoch(runAt);
     const settled = ledger.untilSettled(size);
     const fillMs = await timed(async () => {
       const items = rig.items(size).map((item) => ({ ...item, runAt }));
       await addInLists(producer, items);
       await consumer.resume();
     });
-    inTime = performance.now() < dueAt;
+    inTime = now() < dueAt;
     fillMsEach = inTime ? fillMs / size : (2 * fillMs) / size;
     const sample = rateOf(size, (await settled) - dueAt);
     expectNotEarly(ledger.firstCallAt - dueAt);

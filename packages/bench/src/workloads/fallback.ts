@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { createCommandBus, defineCommand, handle } from '@keelq/core';
+import { createCommandBus, defineCommand } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
 import { createSqliteRepository, type SqliteRepository } from '@keelq/sql-repo';
 import { freePort, tempDir, until } from '@keelq/testkit';
+import { now, timed } from '../process/clock.js';
 import { itemMaker } from './items.js';
 import type { Payload } from './payloads.js';
-import { expectCount, rateOf, type Session, timed, withCallers } from './workload.js';
+import { expectCount, rateOf, type Session, withCallers } from './workload.js';
 
 export interface FallbackParams {
-  readonly route: 'database' | 'inline';
   /** Times the move of the parked commands to this server, and not their dispatch. */
   readonly replayTo?: string;
 }
@@ -17,20 +17,18 @@ const CALLERS = 100;
 const Job = defineCommand<Payload>('job');
 
 /** Dispatches while nothing listens on the server's port, once the outage has been noticed. */
-export async function open({ route, replayTo }: FallbackParams): Promise<Session> {
+export async function open({ replayTo }: FallbackParams): Promise<Session> {
   const down = createRedisRepository({ url: `redis://127.0.0.1:${await freePort()}` });
   const database = createSqliteRepository({ path: join(tempDir(), 'parked.db') });
-  let runs = 0;
-  const handlers = [handle(Job, async () => void runs++)];
-  const bus = createCommandBus({ repository: down, handlers, fallback: route === 'inline' ? 'inline' : database });
-  const taken = async (): Promise<number> => (route === 'inline' ? runs : (await database.getPendingCommands()).size);
+  const bus = createCommandBus({ repository: down, fallback: database });
+  const taken = async (): Promise<number> => (await database.getPendingCommands()).size;
   const makeItems = itemMaker({});
 
   async function dispatchAll(size: number): Promise<number> {
     const items = makeItems(size);
     const before = await taken();
     const spanMs = await timed(() => withCallers(CALLERS, items, ({ payload }) => bus.dispatch(Job(payload))));
-    expectCount(`commands on the ${route} route`, (await taken()) - before, size);
+    expectCount('parked commands', (await taken()) - before, size);
     return spanMs;
   }
 
@@ -51,12 +49,12 @@ async function replay(database: SqliteRepository, url: string): Promise<number> 
   const parked = (await database.getPendingCommands()).size;
   const before = await ready();
   let [replayed, endedAt] = [0, 0];
-  const start = performance.now();
+  const start = now();
   createCommandBus({
     repository,
     fallback: database,
     onEvent(event) {
-      if (event.type === 'replayed') [replayed, endedAt] = [replayed + event.count, performance.now()];
+      if (event.type === 'replayed') [replayed, endedAt] = [replayed + event.count, now()];
     },
   });
   await until(() => replayed >= parked, { what: 'the replay', timeoutMs: 60_000 });

@@ -1,4 +1,5 @@
 import type { Item } from '../contenders/contender.js';
+import { now } from '../process/clock.js';
 import { type QueueParams, Rig } from './rig.js';
 import { expectCount, rateOf, type Session, withCallers } from './workload.js';
 
@@ -19,9 +20,9 @@ export async function open(params: FlowParams): Promise<Session> {
     const items = rig.items(size);
     const settled = ledger.untilSettled(size);
     await consumer.resume();
-    const start = performance.now();
+    const start = now();
     await withCallers(params.callers, items, params.results ? request : producer.add);
     await settled;
-    return rateOf(size, performance.now() - start);
+    return rateOf(size, now() - start);
   });
 }

@@ -1,22 +1,30 @@
 import type { Session } from './workload.js';
 
 const WORKLOADS = {
-  cancel: () => import('./cancel.js'),
   client: () => import('./client.js'),
-  dashboard: () => import('./dashboard.js'),
+  'cold-start': () => import('./cold-start.js'),
+  commit: () => import('./commit.js'),
+  debounce: () => import('./debounce.js'),
   dispatch: () => import('./dispatch.js'),
   drain: () => import('./drain.js'),
   'due-drain': () => import('./due-drain.js'),
   fallback: () => import('./fallback.js'),
+  'fan-out': () => import('./fan-out.js'),
   fill: () => import('./fill.js'),
+  'fleet-drain': () => import('./fleet-drain.js'),
   flow: () => import('./flow.js'),
+  idle: () => import('./idle.js'),
+  'idle-relay': () => import('./idle-relay.js'),
   migrate: () => import('./migrate.js'),
   'migrate-bullmq': () => import('./migrate-bullmq.js'),
   monitor: () => import('./monitor.js'),
   'pick-up': () => import('./pick-up.js'),
+  'quiet-tenant': () => import('./quiet-tenant.js'),
   read: () => import('./read.js'),
-  schedule: () => import('./schedule.js'),
-  verb: () => import('./verb.js'),
+  schedules: () => import('./schedules.js'),
+  sleepers: () => import('./sleepers.js'),
+  steady: () => import('./steady.js'),
+  steps: () => import('./steps.js'),
 };
 
 type Workloads = typeof WORKLOADS;

@@ -1,18 +1,20 @@
 import { type Item, type Producer, TOP_PRIORITY } from '../contenders/contender.js';
 import { type Payload, payloadMaker, type Shape } from './payloads.js';
 
-const ORDERING_KEYS = 1000;
-const DAY_MS = 86_400_000;
+/** How many ordering keys, debounce keys or tenants the commands take in turn. */
+const KEYS = 1000;
+const MANY_TENANTS = 100_000;
 
 const priorityOf = (n: number): number => 1 + (n % TOP_PRIORITY);
 
 const KINDS = {
   plain: (payload: Payload): Item => ({ payload }),
   prioritised: (payload: Payload): Item => ({ payload, priority: priorityOf(payload.n) }),
-  deduplicated: (payload: Payload): Item => ({ payload, dedupeId: `once-${payload.n}` }),
-  ordered: (payload: Payload): Item => ({ payload, orderingKey: `key-${payload.n % ORDERING_KEYS}` }),
-  'busy-key': (payload: Payload): Item => ({ payload, orderingKey: 'busy' }),
-  tomorrow: (payload: Payload): Item => ({ payload, runAt: Date.now() + DAY_MS + (payload.n % DAY_MS) }),
+  ordered: (payload: Payload): Item => ({ payload, orderingKey: `key-${payload.n % KEYS}` }),
+  debounced: (payload: Payload): Item => ({ payload, debounceKey: `key-${payload.n % KEYS}` }),
+  'one-tenant': (payload: Payload): Item => ({ payload, tenant: 'busy' }),
+  tenants: (payload: Payload): Item => ({ payload, tenant: `tenant-${payload.n % KEYS}` }),
+  'many-tenants': (payload: Payload): Item => ({ payload, tenant: `tenant-${payload.n % MANY_TENANTS}` }),
 };
 
 export type Kind = keyof typeof KINDS;
@@ -39,11 +41,11 @@ export async function addInLists(producer: Producer, items: readonly Item[], sha
 
 /** Throws unless the commands ran in an order that their kind allows. */
 export function checkOrder(kind: Kind | undefined, seen: readonly number[]): void {
-  if (kind !== 'prioritised' && kind !== 'ordered') return;
+  if (kind !== 'prioritised' && kind !== 'ordered' && kind !== 'tenants') return;
   const latest = new Map<number, number>();
   for (const n of seen) {
-    const [lane, rank] = kind === 'ordered' ? [n % ORDERING_KEYS, n] : [0, -priorityOf(n)];
-    if (rank < (latest.get(lane) ?? rank)) throw new Error(`The ${kind} command ${n} ran out of order`);
+    const [lane, rank] = kind === 'prioritised' ? [0, -priorityOf(n)] : [n % KEYS, n];
+    if (rank < (latest.get(lane) ?? rank)) throw new Error(`Command ${n} ran out of order`);
     latest.set(lane, rank);
   }
 }

@@ -2,14 +2,17 @@ import { type Child, startNode } from '@keelq/testkit';
 
 const BIN = new URL('../bin/keelq.js', import.meta.resolve('@keelq/monitor'));
 
-export const TOKEN = 'a-token-for-the-benchmark-alone';
+const TOKEN = 'a-token-for-the-benchmark-alone';
 
 /** With extra certificates, Node reads its whole certificate store before it runs any program. */
-const ENV = { KEELQ_TOKEN: TOKEN, NODE_EXTRA_CA_CERTS: '' };
+export const WITHOUT_EXTRA_CERTIFICATES = { NODE_EXTRA_CA_CERTS: '' };
 
 /** Starts the `keelq` command as a user would. */
-export function startKeelq(url: string, args: readonly string[], input?: string): Child {
-  return startNode(BIN, { args: [...args, '--url', url, '--json'], env: ENV, input });
+export function startKeelq(url: string, args: readonly string[]): Child {
+  return startNode(BIN, {
+    args: [...args, '--url', url, '--json'],
+    env: { ...WITHOUT_EXTRA_CERTIFICATES, KEELQ_TOKEN: TOKEN },
+  });
 }
 
 export async function outputOf(child: Child): Promise<string> {

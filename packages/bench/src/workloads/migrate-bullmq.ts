@@ -1,8 +1,9 @@
 import { migrateFromBullMQ } from '@keelq/migrator';
 import { contender as bullmq } from '../contenders/bullmq.js';
 import { contender as keelq } from '../contenders/keelq.js';
+import { timed } from '../process/clock.js';
 import { addInLists, itemMaker } from './items.js';
-import { expectCount, rateOf, type Session, timed } from './workload.js';
+import { expectCount, rateOf, type Session } from './workload.js';
 
 /** Moves the waiting jobs of a queue that BullMQ wrote. */
 export async function open({ url }: { readonly url: string }): Promise<Session> {

@@ -2,9 +2,10 @@ import { fileURLToPath } from 'node:url';
 import { type Child, startNode, until } from '@keelq/testkit';
 import type { Place } from '../contenders/contender.js';
 import { contender, repositoryAt } from '../contenders/keelq.js';
+import { timed } from '../process/clock.js';
 import { addInLists, itemMaker } from './items.js';
 import { startKeelq, stop } from './keelq-bin.js';
-import { expectCount, rateOf, type Session, timed } from './workload.js';
+import { expectCount, rateOf, type Session } from './workload.js';
 
 export interface MonitorParams {
   readonly place: Place;

@@ -26,7 +26,7 @@ function order(bytes: number): object {
 
 const SHAPES = {
   small: email,
-  '10kb-text': () => text(10_000),
+  '1kb-text': () => text(1000),
   '10kb-records': () => order(10_000),
   '1mb-text': () => text(1_000_000),
   '1mb-records': () => order(1_000_000),

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Item } from '../contenders/contender.js';
+import { fromEpoch, now, startOf } from '../process/clock.js';
 import { type QueueParams, Rig } from './rig.js';
-import { latencyOf, type Session, startOf, toLocalClock } from './workload.js';
+import { latencyOf, type Session } from './workload.js';
 
 export interface PickUpParams extends QueueParams {
   /** The moment from which a command could start. */
-  readonly after: 'dispatch' | 'due' | 'resume';
+  readonly after: 'dispatch' | 'due';
 }
 
 /** Long enough for a worker to be back in its blocking wait. */
@@ -22,22 +23,16 @@ export async function open(params: PickUpParams): Promise<Session> {
     dispatch: (item) => startOf(() => producer.add(item)),
     async due(item) {
       const runAt = Date.now() + DELAY_MS;
-      const dueAt = toLocalClock(runAt);
+      const dueAt = fromEpoch(runAt);
       await producer.add({ ...item, runAt });
       return dueAt;
-    },
-    async resume(item) {
-      await consumer.pause();
-      await producer.add(item);
-      await sleep(IDLE_MS);
-      return consumer.resume();
     },
   };
 
   return rig.session(async (size) => {
     const waits: number[] = [];
     await consumer.resume();
-    const start = performance.now();
+    const start = now();
     for (const item of rig.items(size)) {
       await sleep(IDLE_MS);
       const settled = ledger.untilSettled(1);
@@ -45,6 +40,6 @@ export async function open(params: PickUpParams): Promise<Session> {
       await settled;
       waits.push(ledger.firstCallAt - from);
     }
-    return latencyOf(waits, performance.now() - start);
+    return latencyOf(waits, now() - start);
   });
 }

@@ -1,6 +1,7 @@
 import { deserializeCommand } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
 import { createClient } from 'redis';
+import { now } from '../process/clock.js';
 import { expectCount, type Session } from './workload.js';
 
 export interface ReadParams {
@@ -50,9 +51,9 @@ export async function open(params: ReadParams): Promise<Session> {
   const { read, close } = await openReader(params);
   return {
     async sample(size) {
-      const start = performance.now();
+      const start = now();
       const commands = await read();
-      const spanMs = performance.now() - start;
+      const spanMs = now() - start;
       expectCount('commands', commands.size, size);
       return { spanMs, readings: { duration: spanMs } };
     },

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { until } from '@keelq/testkit';
 import type { Consumer, Counts, Item, Place, Producer, Setup } from '../contenders/contender.js';
 import { type Library, loadContender } from '../contenders/index.js';
-import { layerCalls } from '../contenders/layers.js';
 import { checkOrder, type ItemOptions, itemMaker } from './items.js';
 import { type Behaviour, Ledger } from './ledger.js';
 import { type Payload, payloadMaker } from './payloads.js';
@@ -31,7 +30,7 @@ export class Rig {
   }
 
   static async open(params: QueueParams): Promise<Rig> {
-    const contender = await loadContender(params.library);
+    const contender = await loadContender(params);
     const ledger = new Ledger(params);
     const producer = await contender.producer(params.place, params);
     const consumer = await contender.consumer(params.place, params, ledger.hooks);
@@ -44,15 +43,13 @@ export class Rig {
     return {
       sample: async (size) => {
         const before = await this.producer.counts();
-        layerCalls.count = 0;
-        this.ledger.seen = [];
+        this.ledger.clear();
         const sample = await work(size);
         await this.consumer.pause();
         await this.#check(size, before);
         return sample;
       },
       close: async () => {
-        this.ledger.release();
         await this.consumer.close();
         await this.producer.close();
       },
@@ -79,14 +76,12 @@ export class Rig {
   async #check(size: number, before: Counts): Promise<void> {
     const { ledger, params } = this;
     const after = await this.#countsAtRest(before.unfinished + size);
-    const { seen, lastPayload, peak } = ledger;
+    const { seen, lastPayload } = ledger;
     if (seen.length < size) expectCount('handler calls', seen.length, size);
     expectCount('different commands', new Set(seen).size, seen.length);
-    expectCount('failed commands', after.failed - before.failed, params.fails ? seen.length : 0);
+    expectCount('failed commands', after.failed - before.failed, 0);
     if (!isDeepStrictEqual(lastPayload, this.#payloadOf(seen.at(-1) as number))) throw new Error('A payload changed');
-    if (params.cap && peak > params.cap) throw new Error(`${peak} handlers ran at once under a cap of ${params.cap}`);
-    if (params.validated) expectCount('middleware calls', layerCalls.count, 6 * size);
-    if (params.traced && layerCalls.count < size) expectCount('spans or more', layerCalls.count, size);
+    if (params.keeps) expectCount('kept commands', (after.kept ?? 0) - (before.kept ?? 0), size);
     checkOrder(params.kind, seen);
   }
 }

@@ -3,6 +3,9 @@ import { createClient } from 'redis';
 export interface ServerInfo {
   cpuMicroseconds(): Promise<number>;
   memoryBytes(): Promise<number>;
+  /** How many commands others have run, those inside scripts included. */
+  commands(): Promise<number>;
+  otherConnections(): Promise<number>;
   close(): Promise<void>;
 }
 
@@ -13,13 +16,20 @@ export function infoField(info: string, name: string): string | undefined {
 /** Reads a server's own account of what it has used. */
 export async function openServerInfo(url: string): Promise<ServerInfo> {
   const client = await createClient({ url }).connect();
-  async function sum(section: string, names: readonly string[]): Promise<number> {
+  let ownCalls = 0;
+  async function read(section: string, ...names: string[]): Promise<number[]> {
     const info = String(await client.info(section));
-    return names.reduce((total, name) => total + Number(infoField(info, name)), 0);
+    ownCalls++;
+    return names.map((name) => Number(infoField(info, name)));
   }
   return {
-    cpuMicroseconds: async () => 1e6 * (await sum('cpu', ['used_cpu_sys', 'used_cpu_user'])),
-    memoryBytes: () => sum('memory', ['used_memory']),
+    async cpuMicroseconds() {
+      const [system = 0, user = 0] = await read('cpu', 'used_cpu_sys', 'used_cpu_user');
+      return 1e6 * (system + user);
+    },
+    memoryBytes: async () => (await read('memory', 'used_memory'))[0] as number,
+    commands: async () => ((await read('stats', 'total_commands_processed'))[0] as number) - ownCalls,
+    otherConnections: async () => ((await read('clients', 'connected_clients'))[0] as number) - 1,
     close: () => client.close(),
   };
 }

@@ -15,19 +15,6 @@ export interface Session {
   close(): Promise<void>;
 }
 
-export async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** Resolves, once the action is done, with the time at which it began. */
-export async function startOf(action: () => unknown): Promise<number> {
-  const start = performance.now();
-  await action();
-  return start;
-}
-
 export function perSecond(count: number, spanMs: number): number {
   return (count * 1000) / spanMs;
 }
@@ -60,24 +47,6 @@ export async function withCallers<T>(callers: number, list: readonly T[], call: 
     while (next < list.length) await call(list[next++] as T);
   }
   await Promise.all(Array.from({ length: callers }, caller));
-}
-
-/** Converts a time since the epoch to the clock of `performance.now()`. */
-export function toLocalClock(epochMs: number): number {
-  // `Date.now()` is whole, so its lead over the other clock is truest just after it steps. It spins for two steps.
-  let lead = Number.NEGATIVE_INFINITY;
-  for (let steps = 0, last = Date.now(); steps < 2; ) {
-    const now = Date.now();
-    lead = Math.max(lead, now - performance.now());
-    if (now !== last) [steps, last] = [steps + 1, now];
-  }
-  return epochMs - lead;
-}
-
-export function liveHeapMb(): number {
-  if (!globalThis.gc) throw new Error('Measuring the heap needs --expose-gc');
-  globalThis.gc();
-  return process.memoryUsage().heapUsed / 1e6;
 }
 
 const QUIET = { windowMs: 25, busyMs: 4, tries: 80 };
