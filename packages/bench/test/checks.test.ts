@@ -1,5 +1,6 @@
 import { startRedis } from '@keelq/testkit';
 import { afterAll, expect, test } from 'vitest';
+import { Fleet } from '../dist/workloads/fleet.js';
 import { open as openRead } from '../dist/workloads/read.js';
 import { Rig } from '../dist/workloads/rig.js';
 
@@ -36,10 +37,28 @@ test.concurrent.for([
     'A payload changed',
   ],
   ['priorities were ignored', { kind: 'prioritised' }, 'ran out of order'],
-  ['the cap was ignored', { cap: 1, waitMs: 2500 }, 'ran at once under a cap of 1'],
-  ['nothing was traced', { traced: true }, 'Expected 4 spans or more, found 0'],
+  ['finished commands were not kept', { keeps: true }, 'Expected 4 kept commands, found 0'],
 ])('the check fails when %s', async ([, options, message]) => {
   await expect(sampleWith(options)).rejects.toThrow(message);
+});
+
+test.concurrent('the check of workers in other processes finds a lost command and a repeated one', async () => {
+  const fleet = await Fleet.open({ library: 'bee-queue', place: { url: server.url, name: 'fleet' } });
+  async function checkAfter(cheat) {
+    const items = fleet.items(SIZE);
+    const sent = cheat(items);
+    await fleet.producer.addMany(sent);
+    await fleet.untilSettled(sent.length);
+    return fleet.check(items);
+  }
+  try {
+    await fleet.resume();
+    expect((await checkAfter((items) => items)).size).toBe(SIZE);
+    await expect(checkAfter((items) => items.slice(1))).rejects.toThrow('Expected 4 handler calls, found 3');
+    await expect(checkAfter((items) => items.with(1, items[0]))).rejects.toThrow('that never ran, found 1');
+  } finally {
+    await fleet.close();
+  }
 });
 
 test.concurrent('a read that misses commands fails', async () => {

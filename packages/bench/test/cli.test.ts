@@ -16,20 +16,20 @@ test('a tiny run is saved, updated by a filtered run and rendered again', { time
   expect(await bench(cwd, 'Drain/C10', ...TINY, '--json', 'out.json')).toMatchObject({ code: 0, stderr: '' });
   const [drain] = JSON.parse(await read('out.json')).outcomes;
   const ran = drain.rows[0].figures.filter(({ median }) => median > 0).map(({ name }) => name);
-  expect(ran).toEqual(['keelq', 'BullMQ', 'bee-queue']);
+  expect(ran).toEqual(['keelq', 'keelq, no prefetch', 'BullMQ', 'bee-queue']);
 
-  const refused = await bench(cwd, 'client/pipelined', '--json', 'out.json');
+  const refused = await bench(cwd, 'dispatch/callers', '--json', 'out.json');
   expect(refused).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('out.json is from "npm run bench -- --quick'),
   });
-  expect(await bench(cwd, 'client/pipelined', ...TINY, '--json', 'out.json')).toMatchObject({ code: 0 });
-  expect(JSON.parse(await read('out.json')).outcomes).toMatchObject([drain, { id: 'client/pipelined' }]);
+  expect(await bench(cwd, 'dispatch/callers', ...TINY, '--json', 'out.json')).toMatchObject({ code: 0 });
+  expect(JSON.parse(await read('out.json')).outcomes).toMatchObject([{ id: 'dispatch/callers' }, drain]);
 
   const { stdout } = await bench(cwd, '--report', 'out.json', '--markdown', 'out.md', '--chart', 'out.svg');
   expect(stdout).toMatch(/keelq +[\d,.]+\/s.* target 2x: (met|missed)/);
-  expect(await read('out.md')).toMatch(/### Throughput.*Drain, concurrency 10 .*### Resilient client/s);
-  expect(await read('out.svg')).toContain('>Drain, concurrency 10<');
+  expect(await read('out.md')).toMatch(/## At a glance.*`dispatch\/callers`: .*## Throughput.*concurrency 10 /s);
+  expect(await read('out.svg')).toContain('>Dispatch, 100 callers<');
 });
 
 test('bad input is refused in one line, before anything runs', async () => {

@@ -25,11 +25,11 @@ interface Access {
   close(others: readonly ({ close(): Promise<void> } | undefined)[]): Promise<void>;
 }
 
-async function access(place: Place, setup: Setup): Promise<Access> {
+async function access(place: Place, names: readonly string[]): Promise<Access> {
   const address = addressOf(place);
   const cluster = place.cluster ? new Cluster([address], { redisOptions: { maxRetriesPerRequest: null } }) : undefined;
   const options: QueueBaseOptions = { connection: cluster ?? address };
-  const queues = queueNames(place, setup).map((name) => new Queue(name, options).setMaxListeners(0));
+  const queues = names.map((name) => new Queue(name, options).setMaxListeners(0));
   await Promise.all(queues.map((queue) => queue.waitUntilReady()));
   return {
     options,
@@ -62,7 +62,7 @@ async function countsOf(queue: Queue): Promise<Counts> {
 }
 
 async function producer(place: Place, setup: Setup): Promise<Producer> {
-  const { options, queues, close } = await access(place, setup);
+  const { options, queues, close } = await access(place, queueNames(place, setup));
   const first = queues[0] as Queue;
   const events = setup.results ? new QueueEvents(place.name, options) : undefined;
   await events?.waitUntilReady();
@@ -88,12 +88,13 @@ function retentionOf({ keeps, results }: Setup): { count: number } | undefined {
 }
 
 async function consumer(place: Place, setup: Setup, hooks: Hooks): Promise<Consumer> {
-  const { options, queues, close } = await access(place, setup);
+  const names = queueNames(place, setup);
+  const { options, queues, close } = await access(place, setup.neverPaused ? [] : names);
   const pause = async (): Promise<void> => void (await Promise.all(queues.map((queue) => queue.pause())));
   await pause();
   const workerOptions = { ...options, removeOnComplete: retentionOf(setup), concurrency: slotsPerQueue(setup) };
   const processor = (job: Job<Payload>): Promise<unknown> => hooks.run(job.data);
-  const workers = queues.map(({ name }) => new Worker(name, processor, workerOptions).on('error', hooks.broke));
+  const workers = names.map((name) => new Worker(name, processor, workerOptions).on('error', hooks.broke));
   const events = setup.events ? new QueueEvents(place.name, options).on('completed', hooks.settled) : undefined;
   if (!events) for (const worker of workers) worker.on('completed', hooks.settled).on('failed', hooks.settled);
   await Promise.all([events, ...workers].map((part) => part?.waitUntilReady()));

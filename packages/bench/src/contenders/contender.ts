@@ -17,6 +17,8 @@ export interface Setup {
   readonly queues?: number;
   /** keelq's option of that name. */
   readonly prefetch?: false;
+  /** The worker need not start out paused. That spares BullMQ a `Queue` and its connection beside each worker. */
+  readonly neverPaused?: boolean;
   readonly results?: boolean;
   readonly delays?: boolean;
   /** Finished commands stay on the server. */

@@ -37,7 +37,8 @@ async function measure(scenario: Scenario, lab: Lab, plan: Plan): Promise<Pick<O
       ? await sampleTogether(sessions, size as number)
       : await sampleInTurn(sessions, { size, rounds: plan.rounds(rounds) }, plan);
   await Promise.all(sessions.map((session) => session.close()));
-  return { note, rows: metrics.map((metric) => rowOf(metric, entries[0] as Entry, series)) };
+  const rows = metrics.map((metric) => rowOf(metric, entries[0] as Entry, series));
+  return { note, rows: rows.filter(({ figures }) => figures.length > 0) };
 }
 
 async function open({ name, job, around }: Entry, { id, long }: Scenario, lab: Lab): Promise<Subject & Session> {

@@ -38,7 +38,7 @@ async function openCase(library: Library, { name, url, queues, schedules = 0 }: 
     await producer.close();
   }
   const ledger = new Ledger({});
-  const consumer = await contender.consumer(place, { queues }, ledger.hooks);
+  const consumer = await contender.consumer(place, { queues, neverPaused: true }, ledger.hooks);
   await consumer.resume();
 
   /** A worker that had died would be the quietest of all, so each queue must still run a command. */

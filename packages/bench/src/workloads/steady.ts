@@ -17,7 +17,7 @@ export interface SteadyParams extends QueueParams {
  * it, so every contender gets the same load. The server must serve this contender alone, since its CPU time is read.
  */
 export async function open(params: SteadyParams): Promise<Session> {
-  const fleet = await Fleet.open({ ...params, timesStarts: true });
+  const fleet = await Fleet.open({ ...params, timesStarts: true, neverPaused: true });
   const server = await openServerInfo(params.place.url);
 
   /** Resolves with the time of each call. */
