@@ -18,7 +18,7 @@ function fiveSteps(plan: Plan): Draft {
       'Steps that do nothing, from the first start until the last end is recorded. All three keep their finished ' +
       'workflows. DBOS and OpenWorkflow run on Postgres.',
     metrics: [rate('Steps, in workflows of five, 100 at once', { ratio: 10 })],
-    size: fitted(plan, 200, 20_000, 2 * plan.sampleMs),
+    size: fitted(plan, 300, 20_000, plan.headlineMs / 2),
     async prepare(lab) {
       const needsPostgres = lab.runs('DBOS') || lab.runs('OpenWorkflow');
       const place = {
