@@ -125,6 +125,18 @@ export const CHILD_CASES: Cases = {
     await rig.assertCounts({ failed: 1 });
   },
 
+  async 'a spawn that resumes takes over its earlier children, and retries those that failed'(rig) {
+    const worker = await startParent(rig);
+    await worker.settle(spawned('parent', ['failed', 'pending', 'gone'], { group: 'earlier' }));
+    await worker.claim();
+    await worker.settle(journaled('failed', { put: [['step/a', '1']] }), failed('failed'), succeeded('gone'));
+    await worker.settle(spawned('parent', ['failed', 'pending', 'gone'], { resume: true }));
+    assert.deepEqual(await worker.claim(), ['failed', 'gone']);
+    assert.deepEqual((await readJournal(rig, 'failed')).entries, [['step/a', '1']]);
+    await worker.settle(succeeded('failed'), succeeded('pending'), succeeded('gone'));
+    assertFields(await groupOf(rig), { ended: 3, failed: 0, total: 3 });
+  },
+
   async 'a parent that succeeds leaves its children running, and their endings reach no later command'(rig) {
     const worker = await startParent(rig);
     await worker.settle(spawned('parent', ['old']), succeeded('parent'));
