@@ -391,6 +391,9 @@ importers:
       '@fontsource-variable/inter':
         specifier: ^5.2.8
         version: 5.3.2
+      '@keelq/postgres-repo':
+        specifier: workspace:^
+        version: link:../../packages/postgres-repo
       '@keelq/testkit':
         specifier: workspace:*
         version: link:../../testkit
@@ -409,6 +412,9 @@ importers:
       lucide-preact:
         specifier: ^1.74.0
         version: 1.74.0(preact@11.3.0)
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

@@ -113,7 +113,7 @@ export function createProject(files = {}) {
   const folder = tempDir();
   mkdirSync(join(folder, 'node_modules/@keelq'), { recursive: true });
   symlinkSync(PACKAGE, join(folder, 'node_modules/@keelq/monitor'));
-  for (const name of ['@keelq/core', 'redis']) {
+  for (const name of ['@keelq/core', '@keelq/postgres-repo', 'redis']) {
     symlinkSync(join(PACKAGE, 'node_modules', name), join(folder, 'node_modules', name));
   }
   for (const [name, text] of Object.entries(files)) {

@@ -21,9 +21,12 @@ export default { handlers: [
   handle(defineCommand('untidy', { maxAttempts: 1 }), (kind) => leave[kind]()),
   handle(defineCommand('healthy', { maxAttempts: 1 }), () => { started++; return sleep(150); }),
   handle(defineCommand('busy', { backoff }), (_, { attempt }) => { if (attempt === 1) throw new Busy('busy'); }),
+  handle(defineCommand('doomed', { maxAttempts: 1 }), () => { throw new Busy('busy'); }, {
+    onFailed: (_, error) => console.log('onFailed', error instanceof Busy, error.reply.waitMs),
+  }),
 ] };`;
 
-test("what one isolated command leaves behind fails no other, and backoff sees the handler's own error", async ({
+test("what one isolated command leaves behind fails no other, and backoff and onFailed see the handler's own error", async ({
   scene,
   expect,
 }) => {
@@ -40,6 +43,8 @@ test("what one isolated command leaves behind fails no other, and backoff sees t
   expect(blamed.map(({ id }) => id)).toEqual(['rejection', 'exception', 'exit']);
   await scene.add('busy', 'busy');
   expect(await logged(monitor, { id: 'busy', outcome: 'retrying' })).toMatchObject({ delayMs: 9 });
+  await scene.add('doomed', 'doomed');
+  await monitor.waitForOutput('onFailed true 9', SLOW);
 });
 
 test('a monitor that npm started stops in good order when npm is signalled', async ({ scene, expect }) => {

@@ -140,6 +140,20 @@ describe('the API', () => {
     expect((await counts()).ready).toBe(1);
   });
 
+  test('with redact, nothing quotes a stored value that a worker found corrupt', async () => {
+    const { api, bus, prefix, inspector, counts, work } = await startSite(redis, {
+      dashboard: { token: TOKEN, redact: () => 'hidden' },
+    });
+    await bus.dispatch(Mail({ password: 'hunter2' }), { id: 'torn' });
+    const stored = await redis.call('HGET', `${prefix}:pending`, 'torn');
+    await redis.call('HSET', `${prefix}:pending`, 'torn', stored.replace('"hunter2"', 'hunter2'));
+    await work();
+    await until(async () => (await counts()).failed === 1);
+    expect(Buffer.from((await inspector.find('default', 'torn')).bytes).toString()).toContain('hunter2');
+    for (const path of ['command?id=torn', 'commands?state=failed', 'activity', 'failures'])
+      expect(await (await api(path)).text()).not.toContain('hunter');
+  });
+
   test("a URL's password is masked wherever an error or a value has it", async () => {
     const { api, fail } = await startSite(redis);
     await fail(['Cannot reach postgres://app:hunter2@db/shop']);

@@ -131,6 +131,20 @@ test('look-alike ids differ, a cancelled run is marked, and a missing handler go
   await shows(page, 'No command has this id');
 });
 
+test('the time behind an ordering key is not counted as a wait', async () => {
+  const { bus, inspector, counts, work, api } = await startSite(redis);
+  for (const id of ['first', 'second']) await bus.dispatch(Mail({ hold: 1 }), { id, orderingKey: 'key' });
+  await work();
+  await until(async () => (await counts()).running === 1);
+  await inspector.setPaused('default', true);
+  await sleep(300);
+  const releasedAt = Date.now();
+  await inspector.apply('cancel', 'default', ['first']);
+  await until(async () => (await counts()).ready === 1);
+  const [{ oldestReadyMs }] = (await (await api('queues')).json()).queues;
+  expect(oldestReadyMs).toBeLessThanOrEqual(Date.now() - releasedAt + 1);
+});
+
 test('a redirect to a login on another origin means "not signed in"', async () => {
   const { repository } = await startSite(redis);
   let signedIn = true;
