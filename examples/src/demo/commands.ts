@@ -16,3 +16,9 @@ export const BuildReport = defineCommand('build-report', {
 });
 
 export const IndexProduct = defineCommand<{ sku: string }>('index-product');
+
+export const ShipOrder = defineCommand<{ order: number; parcels: number }>('ship-order', {
+  keepCompleted: { count: 50 },
+});
+
+export const PrintLabel = defineCommand<{ order: number; parcel: number }>('print-label').returning<string>();

@@ -95,3 +95,13 @@ declare const fiveMethods: CommandRepository;
 testCommandRepository({ test, create: async () => fiveMethods });
 // @ts-expect-error five methods are not a queue
 testQueueRepository({ test, create: () => fiveMethods });
+
+handle(Tick, async (_, { step }) => {
+  expectTypeOf(await step.run('count', async () => 1)).toBeNumber();
+  expectTypeOf(await step.call('one', Parse('1'))).toEqualTypeOf<Date>();
+  expectTypeOf(await step.callMany('all', ['1'].map(Parse))).toEqualTypeOf<Date[]>();
+  const entries = [{ command: Parse('1'), options: { priority: 1 } }];
+  expectTypeOf(await step.callMany('each', entries, { settled: true })).toEqualTypeOf<PromiseSettledResult<Date>[]>();
+  // @ts-expect-error the children cannot share an id
+  await step.callMany('ids', entries, { id: 'one' });
+});
