@@ -38,6 +38,10 @@ describe('dispatch refuses', () => {
     dedupeMs: [1000],
     fallback: ['database'],
     delay: [1000],
+    queue: ['', '{a}', 7],
+    maxAttempts: [0, 1.5],
+    tenant: ['', 7],
+    debounce: [1000, {}, { key: 'a' }, { key: '', waitMs: 1 }, { key: 'a', waitMs: -1 }, { key: 'a', wait: 1 }],
   });
 
   test('options that contradict each other, and what is no command', async () => {
@@ -58,7 +62,7 @@ describe('dispatch refuses', () => {
 
 test.each([
   ['Options go to dispatch', () => Job({}, { delayMs: 1 })],
-  ['handle takes no options', () => handle(Job, () => {}, { concurrency: 2 })],
+  ['A handler has no option "concurrency"', () => handle(Job, () => {}, { concurrency: 2 })],
   ['as { schema }', () => defineCommand('job', { '~standard': {} })],
   ['createCommandBus({ repository })', () => createCommandBus(repository)],
   ['Use dispatchMany', () => setUp().bus.dispatch([Job()])],
@@ -83,6 +87,8 @@ describe('defineCommand refuses', () => {
     queue: ['', '{a}', 'a\n'],
     schema: [{}, null],
     attempts: [3],
+    keepCompleted: [true, 5, { count: -1 }, { ageMs: -1 }, { age: 1 }],
+    keepFailed: [true, { count: 1.5 }],
   });
 
   test('a name that is empty, past 256 characters or holds a control character', async () => {
@@ -108,6 +114,7 @@ describe('createCommandBus refuses', () => {
     await expectRefusal(() => createCommandBus({ repository, handlers: [() => {}] }), 'what handle() returns');
     await expectRefusal(() => handle('job', () => {}), 'what defineCommand returns');
     await expectRefusal(() => handle(Job), 'a function');
+    await expectRefusal(() => handle(Job, () => {}, { onFailed: 'log' }), 'onFailed');
   });
 });
 
@@ -123,7 +130,8 @@ describe('startWorker refuses', () => {
   const { bus } = setUp([handler]);
   refuses((options) => startWorker(bus, options).then((worker) => worker.stop()), {
     concurrency: [0, 1.5, Number.NaN, '10', 100_001],
-    queues: [[], 'mail'],
+    queues: [[], 'mail', {}, { mail: 5 }, { mail: { concurrency: 0 } }, { mail: { slots: 2 } }],
+    prefetch: [true, 0, 'off'],
     leaseMs: [0, Number.NaN],
     limits: [
       5,
@@ -131,6 +139,8 @@ describe('startWorker refuses', () => {
       { default: { concurrency: 0 } },
       { default: { rate: { max: 5 } } },
       { default: { max: 5 } },
+      { default: { perTenant: { concurrency: 0 } } },
+      { default: { perTenant: { rate: { max: 5 } } } },
     ],
     schedules: [schedule, [{}]],
     id: [''],
@@ -152,6 +162,12 @@ test('stop refuses a bad grace period and goes on working', async () => {
   const worker = await setUp([handler]).start();
   await expectRefusal(() => worker.stop({ graceMs: -1 }), 'graceMs');
   expect(worker.health().status).toBe('up');
+});
+
+test('setConcurrency refuses a bad number, and a queue that the worker does not have', async () => {
+  const worker = await setUp([handler]).start();
+  await expectRefusal(() => worker.setConcurrency(0), 'concurrency');
+  await expectRefusal(() => worker.setConcurrency(2, 'mial'), "this worker's queues (default)");
 });
 
 test('the memory repository refuses a bad clock', async () => {

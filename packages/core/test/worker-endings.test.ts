@@ -119,7 +119,8 @@ describe('a command that is taken away', () => {
     const { bus, repository, seen, find, events } = await busyWorker(run, { count: 1 });
     await repository.markAsDone('id-0');
     await bus.dispatch(Job(1), { id: 'id-0' });
-    await until(async () => (await find('id-0')).state === 'delayed');
+    for (const _ of range(20)) await nextTurn();
+    expect([(await find('id-0')).state, runs]).toEqual(['blocked', [0]]);
     first.open();
     await seen('succeeded');
     expect(events.map(({ type }) => type)).toEqual(['dispatched', 'dispatched', 'discarded', 'succeeded']);
@@ -153,12 +154,13 @@ describe('crashes', () => {
         error: { code: 'KEELQ_CRASHED' },
       });
       expect(ofType('failed')).toHaveLength(1);
-      expect(company).toHaveLength(4);
+      // The first crash comes before storage has heard of the start, and so is not one of the five that count.
+      expect(company).toHaveLength(6);
       expect(company.at(-1)).toBe(1);
     },
   );
 
-  test('a bystander of three crashes runs alone, succeeds, and lets the rest go on', async () => {
+  test('a bystander of three crashes succeeds, and lets the rest go on', async () => {
     captureWarnings();
     const company = [];
     const run = async (n, { signal }) => {

@@ -56,13 +56,18 @@ describe('attempts', () => {
     expect((await find(id)).attempts).toBe(attempts);
   });
 
-  test('a backoff function that throws or gives no number means one second', async () => {
-    for (const backoff of [() => JSON.parse(''), () => undefined]) {
-      const Odd = defineCommand('odd', { backoff });
-      const { bus } = setUp([handle(Odd, () => Promise.reject(new Error('boom')))], still());
-      await bus.dispatch(Odd());
-      expect(await runPending(bus)).toMatchObject([{ type: 'retrying', delayMs: 1000 }]);
-    }
+  test.each([
+    ['throws', () => JSON.parse(''), [{ id: 'a', error: { name: 'SyntaxError' } }], ['KEELQ_BACKOFF_FAILED']],
+    ['gives no number', () => undefined, [], []],
+  ])('a backoff function that %s means one second', async (_, backoff, reports, codes) => {
+    const warnings = captureWarnings();
+    const Odd = defineCommand('odd', { backoff });
+    const { bus, ofType, find } = setUp([handle(Odd, () => Promise.reject(new Error('boom')))], still());
+    await bus.dispatch(Odd(), { id: 'a' });
+    expect(await runPending(bus)).toMatchObject([{ type: 'retrying', delayMs: 1000 }]);
+    expect(await find('a')).toMatchObject({ attempts: 1, dueAt: 1000, error: { message: 'boom' } });
+    expect(ofType('backoff-failed')).toMatchObject(reports);
+    expect(warnings).toEqual(codes);
   });
 
   test.each([z.string(), z.string().refine(async () => true)])(
@@ -88,17 +93,19 @@ describe('attempts', () => {
     expect(await find('old')).toMatchObject({ state: 'failed', attempts: 2 });
   });
 
-  test('a name without a handler waits without using an attempt, and is failed after a day', async () => {
+  test('a name without a handler waits, however long, for a worker that has one', async () => {
+    const Newer = defineCommand('newer');
     const { bus, repository, find } = setUp([handle(Job, () => {})], still());
-    await bus.dispatch(defineCommand('newer')(), { id: 'a' });
+    await bus.dispatch(Newer(), { id: 'a' });
     await bus.dispatch(Job());
-    expect(await runPending(bus)).toMatchObject([{ type: 'succeeded' }, { type: 'unhandled' }]);
+    expect(await runPending(bus)).toMatchObject([{ type: 'succeeded', name: 'job' }]);
     expect((await repository.inspector.status('default')).unhandled).toEqual(['newer']);
-    repository.advance(23 * 3_600_000);
-    expect(await runPending(bus)).toMatchObject([{ type: 'unhandled', attempt: 1 }]);
-    repository.advance(3_600_000);
-    await runPending(bus);
-    expect(await find('a')).toMatchObject({ state: 'failed', attempts: 0, error: { code: 'KEELQ_NO_HANDLER' } });
+    repository.advance(30 * 86_400_000);
+    expect(await runPending(bus)).toEqual([]);
+    expect(await runPending(bus, { only: 'a' })).toMatchObject([{ type: 'unhandled' }]);
+    expect(await find('a')).toMatchObject({ state: 'ready', attempts: 0 });
+    const newer = setUp([handle(Newer, () => {})], { repository });
+    expect(await runPending(newer.bus)).toMatchObject([{ type: 'succeeded', id: 'a', attempt: 1 }]);
   });
 });
 
@@ -156,27 +163,85 @@ describe('slots', () => {
   test('fast commands are claimed ahead, and go back in order when one turns out slow', async () => {
     const { open, opened } = gate();
     const runs = [];
-    let released = 0;
-    const repository = aroundExchanges(({ settlements }, exchange) => {
+    let [held, released] = [0, 0];
+    const repository = aroundExchanges(async ({ settlements }, exchange) => {
       released += settlements.filter(({ kind }) => kind === 'release').length;
-      return exchange();
+      const reply = await exchange();
+      held += reply.claimed.length - settlements.length;
+      return reply;
     });
     let slowAt: number | undefined;
     const handler = handle(Job, async (number) => {
       runs.push(number);
-      if (slowAt !== undefined || (await counts()).running < 5) return;
+      if (slowAt !== undefined || held < 5) return;
       slowAt = number;
       await opened;
     });
     const { bus, start, counts, seen } = setUp([handler], { repository });
     await bus.dispatchMany(range(3000).map(Job));
     await start({ concurrency: 1 });
-    await until(async () => slowAt !== undefined && (await counts()).running === 1);
+    await until(() => slowAt !== undefined && held === 1);
     expect(released).toBeGreaterThan(0);
-    expect(await counts()).toMatchObject({ ready: 2999 - slowAt });
+    expect(await counts()).toMatchObject({ running: 1, ready: 2999 - slowAt });
     open();
     await seen('succeeded', 3000);
     expect(runs).toEqual(range(3000));
+  });
+
+  test.each([
+    [false, (most) => expect(most).toBe(3)],
+    ['auto', (most) => expect(most).toBeGreaterThan(10)],
+  ])('with prefetch %j, what a worker holds beyond its slots never counts as running', async (prefetch, check) => {
+    let [held, mostHeld, mostRunning] = [0, 0, 0];
+    const repository = aroundExchanges(async ({ settlements }, exchange) => {
+      const reply = await exchange();
+      held += reply.claimed.length - settlements.length;
+      mostHeld = Math.max(mostHeld, held);
+      mostRunning = Math.max(mostRunning, (await counts()).running);
+      return reply;
+    });
+    const { bus, start, counts, seen } = setUp([handle(Job, async () => {})], { repository });
+    await bus.dispatchMany(range(1000).map(Job));
+    await start({ concurrency: 3, prefetch });
+    await seen('succeeded', 1000);
+    check(mostHeld);
+    expect(mostRunning).toBe(3);
+  });
+
+  test.each([
+    [{}, { a: 10, b: 10 }],
+    [{ queues: { a: { concurrency: 2 }, b: { concurrency: 15 } } }, { a: 2, b: 15 }],
+    [{ queues: { a: { concurrency: 2 }, b: {} }, concurrency: 12 }, { a: 2, b: 10 }],
+  ])('under %j the queues run %j at once', async (options, expected) => {
+    const definitions = ['a', 'b'].map((queue) => defineCommand(queue, { queue }));
+    const running = { a: 0, b: 0 };
+    const { open, opened } = gate();
+    const { bus, start, seen } = setUp(definitions.map((one) => handle(one, (_, { queue }) => ++running[queue] && opened)));
+    await bus.dispatchMany(definitions.flatMap((definition) => range(30).map(definition)));
+    await start(options);
+    await until(() => running.a + running.b >= expected.a + expected.b);
+    for (const _ of range(20)) await nextTurn();
+    expect(running).toEqual(expected);
+    open();
+    await seen('succeeded', 60);
+  });
+
+  test('setConcurrency raises the cap at once, and after lowering it starts nothing until there is room', async () => {
+    const gates = range(12).map(gate);
+    const company = [];
+    const handler = handle(Job, (n) => company.push(worker.health().running) && gates[n].opened);
+    const { bus, start, seen } = setUp([handler]);
+    const worker = await start({ concurrency: 2 });
+    await bus.dispatchMany(range(12).map(Job));
+    await until(() => company.length === 2);
+    worker.setConcurrency(6);
+    await until(() => company.length === 6);
+    worker.setConcurrency(1);
+    for (const n of range(12)) {
+      gates[n].open();
+      await seen('succeeded', n + 1);
+    }
+    expect(company).toEqual([1, 2, 3, 4, 5, 6, 1, 1, 1, 1, 1, 1]);
   });
 
   test('a worker takes only from its queues, and shares its slots among them', async () => {
@@ -291,22 +356,4 @@ describe('runPending', () => {
     expect(await runPending(bus, { signal: controller.signal })).toMatchObject([{ type: 'released' }]);
     expect((await counts()).ready).toBe(1);
   });
-});
-
-test('a command that has long gone unhandled is not failed while a live worker has its handler', async () => {
-  captureWarnings();
-  const Novel = defineCommand('novel');
-  const { open, opened } = gate();
-  const { bus, repository } = setUp([handle(Job, () => {})]);
-  await bus.dispatch(Novel());
-  await runPending(bus);
-  const busy = setUp([handle(Novel, () => {}), handle(Job, () => opened)], { repository });
-  await bus.dispatch(Job(), { priority: 1 });
-  const worker = await busy.start({ concurrency: 1 });
-  await until(() => worker.health().running === 1);
-
-  repository.advance(25 * 3_600_000);
-  expect(await runPending(bus, { max: 1 })).toMatchObject([{ type: 'unhandled' }]);
-  open();
-  await busy.seen('succeeded', 2);
 });

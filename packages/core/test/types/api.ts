@@ -83,6 +83,29 @@ defineSchedule('both', Tick(), { cron: '* * * * *', everyMs: 1000 });
 // @ts-expect-error a rate needs its span
 await startWorker(bus, { limits: { default: { rate: { max: 1 } } } });
 
+const worker = await startWorker(bus, {
+  queues: { images: { concurrency: 2 } },
+  limits: { images: { perTenant: { concurrency: 2, rate: { max: 10, perMs: 1000 } } } },
+  prefetch: false,
+});
+worker.setConcurrency(20, 'images');
+// @ts-expect-error prefetching is automatic or off
+await startWorker(bus, { prefetch: true });
+
+// A command's later life is typed by its definition.
+expectTypeOf(await bus.result(Parse, 'id')).toEqualTypeOf<Date>();
+expectTypeOf((await bus.status(Parse, 'id'))?.result).toEqualTypeOf<Date | undefined>();
+for await (const status of bus.watch(Parse, 'id')) expectTypeOf(status.result).toEqualTypeOf<Date | undefined>();
+// @ts-expect-error a name in place of a definition
+await bus.cancel('parse', 'id');
+// @ts-expect-error debouncing needs a wait
+await bus.dispatch(Tick(), { debounce: { key: 'a' } });
+handle(Resize, async (_, { step }) => {
+  expectTypeOf(await step.run('count', async () => 1)).toBeNumber();
+  expectTypeOf(await step.call('one', Parse('1'))).toEqualTypeOf<Date>();
+  expectTypeOf(await step.callMany('all', ['1'].map((text) => Parse(text)))).toEqualTypeOf<Date[]>();
+});
+
 const testBus = createTestBus();
 await startWorker(testBus);
 expectTypeOf(testBus.dispatched(Parse)[0]?.payload).toEqualTypeOf<string | undefined>();
