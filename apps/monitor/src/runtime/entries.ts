@@ -1,11 +1,13 @@
 import type { BusEvent, OutcomeEvent } from '@keelq/core';
 import { hasCode, messageOf, toStoredError } from '@keelq/core/storage';
-import { plural, withoutPasswords } from '../cli/terminal/text.js';
+import { plural } from '../cli/terminal/text.js';
+import { withoutPasswords } from '../operations/shown-text.js';
 import type { LogEntry } from './log.js';
 
 const LEVELS = {
   succeeded: 'info',
   deferred: 'info',
+  suspended: 'info',
   released: 'info',
   discarded: 'warn',
   unhandled: 'warn',
@@ -49,6 +51,13 @@ export function incidentEntry(incident: Exclude<BusEvent, OutcomeEvent>): LogEnt
         event,
         count: incident.count,
         msg: `Replayed ${plural(incident.count, 'parked command')}`,
+      };
+    case 'relay-failed':
+      return {
+        level: 'error',
+        event,
+        queue: incident.queue,
+        msg: `The outbox will be tried again: ${reasonOf(incident)}`,
       };
     case 'schedule-failed':
       return { level: 'error', event, msg: `Schedule "${incident.schedule}" will try again: ${reasonOf(incident)}` };

@@ -19,14 +19,14 @@ interface Served extends Pick<RunningServer, 'close'> {
 
 export async function serve({
   flags,
-  connection: { inspector, config },
+  connection: { repository, databases, config },
   metrics,
   health,
 }: ServeOptions): Promise<Served> {
   const { host, port, readOnly, ui } = flags;
   const token = process.env.KEELQ_TOKEN?.trim() || undefined;
   const dashboard = ui ? { token, readOnly, redact: config.redact } : false;
-  const { url, link, close } = await startServer({ inspector, host, port, dashboard, metrics, health });
+  const { url, link, close } = await startServer({ repository, databases, host, port, dashboard, metrics, health });
   // A token that the operator chose outlives this process, so it stays out of the log.
   const address = token ? `${url} (asks for KEELQ_TOKEN)` : link;
   const msg = ui ? `Dashboard: ${address}` : `Serving ${url}/healthz and ${url}/metrics`;
