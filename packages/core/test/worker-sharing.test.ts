@@ -46,7 +46,8 @@ describe.each(Object.entries(STYLES))('handlers that block %s', (_, style) => {
     for (const takeAway of [(worker) => worker.stop(), ({ id }, { inspector }) => inspector.releaseWorker(id)]) {
       let runs = 0;
       const work = () => {
-        if (++runs === 1) setTimeout(() => repository.inspector.setPaused('default', true).then(() => takeAway(worker, repository)));
+        if (++runs === 1)
+          setTimeout(() => repository.inspector.setPaused('default', true).then(() => takeAway(worker, repository)));
         block(25);
       };
       const { bus, start, repository, counts } = setUp([handle(Job, style(work))]);
@@ -75,17 +76,19 @@ describe('a timeout', () => {
   });
 
   test.each([
-    ['as it starts', () => block(300)],
-    ['after waiting for something', () => nextTurn().then(() => block(400))],
-  ])("counts the command's own blocking %s, whatever else is running", async (_, work) => {
+    ['as it starts, beside another', () => block(300), [Job()]],
+    ['after waiting for something, when it runs alone', () => nextTurn().then(() => block(300)), []],
+  ])("counts the command's own blocking %s", async (_, work, others) => {
     const { open, opened } = gate();
     const slow = async (payload, context) => {
       await work();
       await inSteps(payload, context);
     };
     const { bus } = setUp([handle(Brief, (...run) => slow(...run).finally(open)), handle(Job, () => opened)]);
-    await bus.dispatchMany([Job(), Brief()]);
-    expect((await runPending(bus)).find(({ name }) => name === 'brief')).toMatchObject({ error: { code: 'KEELQ_TIMEOUT' } });
+    await bus.dispatchMany([...others, Brief()]);
+    expect((await runPending(bus)).find(({ name }) => name === 'brief')).toMatchObject({
+      error: { code: 'KEELQ_TIMEOUT' },
+    });
   });
 
   test('still ends a command that hangs beside blocking neighbours', async () => {

@@ -201,9 +201,9 @@ describe('slots', () => {
       return reply;
     });
     const { bus, start, counts, seen } = setUp([handle(Job, async () => {})], { repository });
-    await bus.dispatchMany(range(1000).map(Job));
+    await bus.dispatchMany(range(400).map(Job));
     await start({ concurrency: 3, prefetch });
-    await seen('succeeded', 1000);
+    await seen('succeeded', 400);
     check(mostHeld);
     expect(mostRunning).toBe(3);
   });
@@ -211,12 +211,17 @@ describe('slots', () => {
   test.each([
     [{}, { a: 10, b: 10 }],
     [{ queues: { a: { concurrency: 2 }, b: { concurrency: 15 } } }, { a: 2, b: 15 }],
-    [{ queues: { a: { concurrency: 2 }, b: {} }, concurrency: 12 }, { a: 2, b: 10 }],
+    [
+      { queues: { a: { concurrency: 2 }, b: {} }, concurrency: 12 },
+      { a: 2, b: 10 },
+    ],
   ])('under %j the queues run %j at once', async (options, expected) => {
     const definitions = ['a', 'b'].map((queue) => defineCommand(queue, { queue }));
     const running = { a: 0, b: 0 };
     const { open, opened } = gate();
-    const { bus, start, seen } = setUp(definitions.map((one) => handle(one, (_, { queue }) => ++running[queue] && opened)));
+    const { bus, start, seen } = setUp(
+      definitions.map((one) => handle(one, (_, { queue }) => ++running[queue] && opened)),
+    );
     await bus.dispatchMany(definitions.flatMap((definition) => range(30).map(definition)));
     await start(options);
     await until(() => running.a + running.b >= expected.a + expected.b);

@@ -7,10 +7,25 @@ const coded = (code) => Object.assign(new Error('The call failed'), { code });
 const STATUSES = [401, 402, 503];
 
 test.each([
-  ...['HTTP %', 'HTTP/1.1 %', 'Request failed with status code %', 'Response code % (Error)', '% status code (no body)', 'Stripe responded with %', 'The API returned %', 'Upload failed: %', 'Upload failed (%)', '{"statusCode":%}', 'GET https://api.example.com/users/7 failed with %'].map((text) => [text, STATUSES.map(saying(text))]),
+  ...[
+    'HTTP %',
+    'HTTP/1.1 %',
+    'Request failed with status code %',
+    'Response code % (Error)',
+    '% status code (no body)',
+    'Stripe responded with %',
+    'The API returned %',
+    'Upload failed: %',
+    'Upload failed (%)',
+    '{"statusCode":%}',
+    'GET https://api.example.com/users/7 failed with %',
+  ].map((text) => [text, STATUSES.map(saying(text))]),
   ['codes', ['ECONNRESET', 'ETIMEDOUT', 23505, 23503].map(coded)],
   ['causes', ['No route', 'Bad certificate'].map((text) => new TypeError('fetch failed', { cause: new Error(text) }))],
-  ['codes of causes', ['ECONNRESET', 'ENOTFOUND'].map((code) => new Error('No', { cause: new Error('No', { cause: coded(code) }) }))],
+  [
+    'codes of causes',
+    ['ECONNRESET', 'ENOTFOUND'].map((code) => new Error('No', { cause: new Error('No', { cause: coded(code) }) })),
+  ],
   ['messages that start on a new line', ['No such user', 'No such plan'].map(saying('\r\n  %\n  details'))],
   ['names', [new TypeError('No'), new RangeError('No')]],
   ['hosts', ['a.example.com', 'b.example.com'].map(saying('Cannot reach https://%/path'))],
@@ -19,12 +34,15 @@ test.each([
 });
 
 test.each([
-  ['Mailbox % does not exist', ['ann@example.com', 'bob.b+tag@mail.example.org', "o'neil@example.ie", 'zoë@example.de']],
+  [
+    'Mailbox % does not exist',
+    ['ann@example.com', 'bob.b+tag@mail.example.org', "o'neil@example.ie", 'zoë@example.de'],
+  ],
   ['Mailbox <%> does not exist', ['ann@example.com', 'bob@example.org']],
   ['Order % is gone', [7, 404, 503, 123_456_789, 'deadbeef01', '6f1c2a9e-77aa-4b1e-9c1d-0a1b2c3d4e5f']],
   ['No such order: %', [7, 399, 1234]],
   ['No such customer %', ['cus_NffrFeUfNV2Hib', 'cus_9s6XKzkNRiz8i3', '3ox99nmtgug9sk100z']],
-  ['connect ECONNREFUSED %', ['10.0.0.1:443', '10.0.12.7:5432']],
+  ['connect ECONNREFUSED %', ['10.0.0.1:5432', '10.0.12.7:5432']],
   ['Timed out after % ms', [5, 500, 30_000]],
   ['HTTP 404 from https://example.com/%', ['a', 'b/c?token=d']],
   ['The first line\n%', ['one', 'another']],

@@ -13,11 +13,12 @@ interface Described {
 
 const MAX_PART_LENGTH = 120;
 
-const EMAIL = /[^\s<>"'(]+@[^\s<>"')]+/g;
-const URL_PATH = /(\b[a-z]+:\/\/)(?:[^\s/]*@)?([^\s/]*)\S*/gi;
+const EMAIL = /[^\s<>"'(]+(?:'[^\s<>"'(]+)?@[^\s<>"')]+/g;
+/** Only the scheme and the host stay. The rest may hold a secret, also where the text was cut before the `@`. */
+const URL_PATH = /(\b[a-z]+:\/\/)(?:[^\s/]*@)?([^\s/?#:]*)\S*/gi;
 /** A number that follows one of these words, or is followed by a status text, is a status and stays. */
 const STATUS =
-  /(?:\b(?:http(?:\/[\d.]+)?|status|statuscode|code|responded|returned|response|error)\b[\s:=(]*(?:with\s)?[1-5]\d\d\b|(?:^|(?<=[:(] ?))[45]\d\d\b)/;
+  /(?:\b(?:http(?:\/[\d.]+)?|status|statuscode|code|responded|returned|response|error|failed)\b[\s:=(]*(?:with\s)?[1-5]\d\d\b|(?:^|(?<=[:(] ?))[45]\d\d\b)/;
 /** Words with a digit in them: numbers, hashes, UUIDs and generated ids. */
 const VARIABLE = /\b[\da-f]{8}-[\da-f-]{27}\b|\b[\da-f]{8,}\b|\b(?=[a-z_]*\d)\w{12,}\b|\d+/;
 const STATUS_OR_VARIABLE = new RegExp(`(${STATUS.source})|${VARIABLE.source}`, 'gi');

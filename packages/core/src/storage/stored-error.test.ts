@@ -7,12 +7,28 @@ const refused = (address) => coded(`connect ECONNREFUSED ${address}`, 'ECONNREFU
 const stored = (thrown) => JSON.parse(JSON.stringify(toStoredError(thrown)));
 
 test.each([
-  ['a chain with codes', coded('Charge', 'E_CHARGE', new TypeError('fetch failed', { cause: coded('Reset', 104) })), { code: 'E_CHARGE', cause: { name: 'TypeError', cause: { message: 'Reset', code: '104' } } }],
-  ['members', new AggregateError([refused('::1'), coded('Other', 'E', refused('a'))], 'All failed'), { message: 'All failed', errors: [{ code: 'ECONNREFUSED' }, { cause: { code: 'ECONNREFUSED' } }] }],
-  ['members under a cause with no message', new TypeError('fetch failed', { cause: new AggregateError([refused('a'), refused('b')]) }), { cause: { message: 'connect ECONNREFUSED a; connect ECONNREFUSED b', errors: [{}, {}] } }],
+  [
+    'a chain with codes',
+    coded('Charge', 'E_CHARGE', new TypeError('fetch failed', { cause: coded('Reset', 104) })),
+    { code: 'E_CHARGE', cause: { name: 'TypeError', cause: { message: 'Reset', code: '104' } } },
+  ],
+  [
+    'members',
+    new AggregateError([refused('::1'), coded('Other', 'E', refused('a'))], 'All failed'),
+    { message: 'All failed', errors: [{ code: 'ECONNREFUSED' }, { cause: { code: 'ECONNREFUSED' } }] },
+  ],
+  [
+    'members under a cause with no message',
+    new TypeError('fetch failed', { cause: new AggregateError([refused('a'), refused('b')]) }),
+    { cause: { message: 'connect ECONNREFUSED a; connect ECONNREFUSED b', errors: [{}, {}] } },
+  ],
   ['a cause that is text', new Error('Outer', { cause: 'why' }), { cause: { message: 'why' } }],
   ['a cause that is data', new Error('Outer', { cause: { status: 503 } }), { cause: { message: '{ status: 503 }' } }],
-  ['an error of another realm', runInNewContext('new RangeError("Far", { cause: new Error("Farther") })'), { name: 'RangeError', message: 'Far', cause: { message: 'Farther' } }],
+  [
+    'an error of another realm',
+    runInNewContext('new RangeError("Far", { cause: new Error("Farther") })'),
+    { name: 'RangeError', message: 'Far', cause: { message: 'Farther' } },
+  ],
 ])('%s: stored and rebuilt whole', (_, thrown, expected) => {
   expect(stored(thrown)).toMatchObject(expected);
   expect(stored(fromStoredError(stored(thrown)))).toMatchObject(expected);

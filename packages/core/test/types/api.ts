@@ -110,7 +110,12 @@ await bus.dispatch(Tick(), { debounce: { key: 'a' } });
 handle(Resize, async (_, { step }) => {
   expectTypeOf(await step.run('count', async () => 1)).toBeNumber();
   expectTypeOf(await step.call('one', Parse('1'))).toEqualTypeOf<Date>();
-  expectTypeOf(await step.callMany('all', ['1'].map((text) => Parse(text)))).toEqualTypeOf<Date[]>();
+  expectTypeOf(
+    await step.callMany(
+      'all',
+      ['1'].map((text) => Parse(text)),
+    ),
+  ).toEqualTypeOf<Date[]>();
 });
 
 const testBus = createTestBus();

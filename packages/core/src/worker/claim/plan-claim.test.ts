@@ -2,7 +2,16 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_UNSTARTED, planClaim } from './plan-claim.js';
 
-const BACKLOG = { claiming: true, freeSlots: 10, unstarted: 0, prefetchTarget: 0, more: true, willBeTold: false, suspectRoom: 0, allowance: Number.POSITIVE_INFINITY };
+const BACKLOG = {
+  claiming: true,
+  freeSlots: 10,
+  unstarted: 0,
+  prefetchTarget: 0,
+  more: true,
+  willBeTold: false,
+  suspectRoom: 0,
+  allowance: Number.POSITIVE_INFINITY,
+};
 const EMPTY = { more: false, willBeTold: true };
 
 test.each([

@@ -12,7 +12,14 @@ const context = { bus: internalsOf(createCommandBus({ repository: createMemoryRe
 const BOOM = new Error('boom');
 
 /** A running job with three attempts, in the given situation. */
-function jobWith({ policy = {}, followed = false, abort = undefined, looked = false, complete = false, ...claimed } = {}) {
+function jobWith({
+  policy = {},
+  followed = false,
+  abort = undefined,
+  looked = false,
+  complete = false,
+  ...claimed
+} = {}) {
   const source = { queue: 'default', followed, toStorageTime: () => 7 };
   const job = new Job(source, { id: 'a', name: 'job', payload: '1', attempts: 0, crashes: 0, ...claimed });
   job.state.handler = handle(defineCommand('job', { backoff: (attempt) => attempt * 100, ...policy }), () => {});
@@ -25,7 +32,11 @@ test.each([
   ['that nobody follows', {}, { kind: 'done' }],
   ['whose result is awaited', { awaited: true }, { kind: 'succeeded', result: '42', run: { attempt: 1, worker: 'w' } }],
   ['that is kept', { policy: { keepCompleted: { count: 5 } } }, { result: '42', keep: { completed: { count: 5 } } }],
-  ['that its producer keeps', { keep: { completed: { count: 2 } } }, { result: '42', keep: { completed: { count: 2 } } }],
+  [
+    'that its producer keeps',
+    { keep: { completed: { count: 2 } } },
+    { result: '42', keep: { completed: { count: 2 } } },
+  ],
   ['on a queue whose events are read', { followed: true }, { kind: 'succeeded', withheld: true }],
   ['with a journal', { journaled: true }, { kind: 'succeeded', withheld: true }],
   ['after a stop that it never saw', { abort: 'KEELQ_STOPPED' }, { kind: 'done' }],
@@ -50,10 +61,20 @@ test.each([
   ['with a negative backoff', { policy: { backoff: () => -5 } }, BOOM, { delayMs: 0 }],
   ['with a fractional backoff', { policy: { backoff: () => 0.2 } }, BOOM, { delayMs: 1 }],
   ['with an endless backoff', { policy: { backoff: () => 1 / 0 } }, BOOM, { delayMs: 100 * 365 * 86_400_000 }],
-  ['that asks for later, on the last attempt', { attempts: 2, error: { message: 'earlier' } }, new RetryLaterError(429, { pause: 'tenant' }), { kind: 'retry', attempts: 2, delayMs: 429, pause: 'tenant', error: { message: 'earlier' } }],
+  [
+    'that asks for later, on the last attempt',
+    { attempts: 2, error: { message: 'earlier' } },
+    new RetryLaterError(429, { pause: 'tenant' }),
+    { kind: 'retry', attempts: 2, delayMs: 429, pause: 'tenant', error: { message: 'earlier' } },
+  ],
   ['after a cancel', { abort: 'KEELQ_CANCELLED', attempts: 2 }, BOOM, { kind: 'release' }],
   ['after a lost lease', { abort: 'KEELQ_LEASE_LOST' }, new PermanentError('no'), { kind: 'release' }],
-  ['after a timeout', { abort: 'KEELQ_TIMEOUT' }, new RetryLaterError(1), { attempts: 1, error: { code: 'KEELQ_TIMEOUT' } }],
+  [
+    'after a timeout',
+    { abort: 'KEELQ_TIMEOUT' },
+    new RetryLaterError(1),
+    { attempts: 1, error: { code: 'KEELQ_TIMEOUT' } },
+  ],
 ])('a throw %s', (_, situation, thrown, verdict) => {
   expect(afterThrow(jobWith(situation), thrown, context)).toMatchObject(verdict);
 });
