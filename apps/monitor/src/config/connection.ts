@@ -9,13 +9,15 @@ import {
 } from '@keelq/redis-repo';
 import type { CommonFlags } from '../cli/flags.js';
 import { printWarning } from '../cli/terminal/output.js';
-import { type KeelqConfig, pick, REPOSITORY_KEYS } from './config.js';
+import { type Databases, watchDatabases } from '../operations/databases.js';
+import { type KeelqConfig, pick, queuesOf, REPOSITORY_KEYS } from './config.js';
 import { loadConfig } from './config-file.js';
 
 export interface Connection {
   readonly config: KeelqConfig;
   readonly repository: RedisRepository;
   readonly inspector: Inspector;
+  readonly databases: Databases;
 }
 
 /** A flag wins over the config, and the config over `REDIS_URL`, which is often set for some other server. */
@@ -56,7 +58,7 @@ export async function withConnection<Result>(
     : createRedisRepository;
   const repository = create(repositoryOptions(flags, config));
   try {
-    return await use({ config, repository, inspector: repository.inspector });
+    return await use({ config, repository, inspector: repository.inspector, databases: watchDatabases(config) });
   } finally {
     await repository.close();
   }
@@ -64,7 +66,7 @@ export async function withConnection<Result>(
 
 /** Those that have been used, and those that the config names. */
 export async function knownQueues({ inspector, config }: Connection): Promise<string[]> {
-  const declared = [...(config.queues ?? []), ...(config.handlers ?? []).map(({ policy }) => policy.queue)];
+  const declared = [...(queuesOf(config) ?? []), ...(config.handlers ?? []).map(({ policy }) => policy.queue)];
   return [...new Set([...(await inspector.queues()), ...declared])];
 }
 

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { readJournal } from './journal.js';
 
 export const MAX_ATTEMPTS = 3;
+export const TENANT_CONCURRENCY = 2;
+export const QUOTES_KEPT = 50;
+export const TICK_MS = 500;
 
 /** What a producer wrote down about one dispatch. */
 export interface Dispatch {
@@ -13,7 +16,10 @@ export interface Dispatch {
   /** How many attempts the handler is to fail. */
   readonly failures: number;
   readonly delayMs?: number;
+  /** Includes its scope: the queue and the tenant. */
   readonly orderingKey?: string;
+  /** Its tenant, if it went to the queue that limits each. */
+  readonly limitedTenant?: string;
   readonly id: string;
   readonly outcome: 'stored' | 'duplicate' | 'not-stored' | 'unknown';
   /** For a dispatch in a transaction: what became of the order that was saved with it. */
@@ -52,17 +58,55 @@ export interface Evidence {
   readonly pending: readonly string[];
 }
 
-export async function readJournals(folder: string): Promise<Pick<Evidence, 'dispatches' | 'runs'>> {
+/** What the producer of features did, or was promised. */
+export type Plan =
+  /** `answer` is the result, or the code of the error. */
+  | { readonly kind: 'result'; readonly tag: string; readonly answer: string }
+  | { readonly kind: 'burst'; readonly sent: readonly { readonly tag: string; readonly replacedEarlier: boolean }[] }
+  | { readonly kind: 'removed'; readonly count: number }
+  | { readonly kind: 'retried'; readonly tags: readonly string[] }
+  | { readonly kind: 'schedule'; readonly from: number; readonly to: number }
+  /** `hellos` counts the calls that were made to store the first notification. */
+  | {
+      readonly kind: 'tree';
+      readonly path: string;
+      readonly size: number;
+      readonly hellos: number;
+      readonly cancelled: boolean;
+    };
+
+export interface FeatureEvidence extends Pick<Evidence, 'absences'> {
+  readonly plans: readonly Plan[];
+  /** By tag, earliest first. */
+  readonly featureRuns: Evidence['runs'];
+  /** Keys that the server should no longer have. */
+  readonly leftovers: readonly string[];
+  readonly quotesKept: number;
+}
+
+export interface Violation {
+  readonly rule: string;
+  /** A tag, an id, a key or a plan. */
+  readonly subject: string;
+}
+
+export async function readJournals(
+  folder: string,
+): Promise<Pick<Evidence, 'dispatches' | 'runs'> & Pick<FeatureEvidence, 'plans' | 'featureRuns'>> {
+  const plans: Plan[] = [];
+  const featureRuns = new Map<string, Run[]>();
   const dispatches: Dispatch[] = [];
   const runs = new Map<string, Run[]>();
   for (const name of await readdir(folder)) {
     const path = join(folder, name);
     if (name.startsWith('worker')) await readRuns(name, path, runs);
+    if (name.startsWith('features-')) await readRuns(name.slice('features-'.length), path, featureRuns);
+    if (name === 'plans') for await (const plan of readJournal<Plan>(path)) plans.push(plan);
     if (name.startsWith('producer'))
       for await (const dispatch of readJournal<Dispatch>(path)) dispatches.push(dispatch);
   }
-  for (const list of runs.values()) list.sort((a, b) => a.startedAt - b.startedAt);
-  return { dispatches, runs };
+  for (const list of [...runs.values(), ...featureRuns.values()]) list.sort((a, b) => a.startedAt - b.startedAt);
+  return { dispatches, runs, plans, featureRuns };
 }
 
 async function readRuns(worker: string, path: string, runs: Map<string, Run[]>): Promise<void> {

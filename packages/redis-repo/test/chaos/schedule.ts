@@ -1,14 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededRandom } from '@keelq/testkit';
 import { now } from './journal.js';
-import type { Actor, Stage } from './stage.js';
+import type { Actor, Stage, Worker } from './stage.js';
 
 const MEAN_GAP_MS = 700;
 /** Against the default lease of 10 s. A brief fault excuses no second run. */
 const SPAN_MS = { brief: 2000, long: 13_000 };
 /** Time for a worker to finish a command before its producer learns that the reply is lost. */
 const BEFORE_CUT_MS = 150;
-const WRITE = 'command:pending';
+/** Is among the keys of every script, on every queue. */
+const WRITE = ':pending';
+const ROLLING_GAP_MS = 1000;
 
 interface Fault {
   readonly name: string;
@@ -36,7 +38,7 @@ export class Schedule {
   /** Resolves when the producers have ended, or the time is up, and every fault has been healed. */
   async run(longestMs: number): Promise<void> {
     const endsAt = now() + longestMs;
-    const goesOn = (): boolean => now() < endsAt && this.#stage.producers.some(({ child }) => child.running);
+    const goesOn = (): boolean => now() < endsAt && this.#stage.producers.some(isLoad);
     for (let round: Fault[] = []; goesOn(); await sleep(2 * MEAN_GAP_MS * this.#random())) {
       if (round.length === 0) round = this.#faults().flatMap((fault) => Array(fault.weight).fill(fault));
       this.#strike(this.#takeOne(round) as Fault);
@@ -59,7 +61,7 @@ export class Schedule {
 
   #faults(): Fault[] {
     const { redis, producers, workers, actors, outbox } = this.#stage;
-    const fault = (name: string, weight: number, among: object[], strike: (actor: Actor) => unknown): Fault => ({
+    const fault = (name: string, weight: number, among: object[], strike: (actor: Worker) => unknown): Fault => ({
       name,
       weight,
       among,
@@ -80,6 +82,7 @@ export class Schedule {
       fault('worker cut off', 1, workers, (worker) => this.#absent(worker, () => silence(worker, long))),
       fault('worker frozen', 1, workers, (worker) => this.#absent(worker, () => freeze(worker, long))),
       fault('worker killed', 2, workers, (worker) => this.#kill(worker)),
+      fault('workers killed in turn', 1, [workers], () => this.#killInTurn()),
       fault('relay killed', 3, outbox.relays, (relay) => outbox.killRelay(relay)),
       fault('relay delayed', 2, outbox.relays, (relay) => outbox.delayRelay(relay)),
       fault('Postgres killed', 2, [outbox.postgres], () => outbox.restartPostgres()),
@@ -94,9 +97,20 @@ export class Schedule {
     this.#stage.absences.push({ worker: name, from, to: now() });
   }
 
-  async #kill(worker: Actor): Promise<void> {
+  async #kill(worker: Worker): Promise<void> {
     await this.#absent(worker, () => worker.child.kill('SIGKILL'));
-    Object.assign(worker, this.#stage.startWorker(worker.proxy));
+    Object.assign(worker, this.#stage.startWorker(worker.proxy, worker.service));
+  }
+
+  /** As a deploy without a grace period does. A command may lose several workers in a row through no fault of its own. */
+  async #killInTurn(): Promise<void> {
+    for (const worker of this.#stage.workers) {
+      if (this.#underWay.has(worker)) continue;
+      const killed = this.#kill(worker).then(() => this.#underWay.delete(worker));
+      this.#underWay.set(worker, killed);
+      await killed;
+      await sleep(ROLLING_GAP_MS);
+    }
   }
 
   /** The proxies refuse meanwhile, as a dead server does, so that dispatches can fail as certainly not stored. */
@@ -122,6 +136,11 @@ export class Schedule {
     // The server may be down.
     await this.#stage.redis.call('EVAL', erase, 1, 'command:notes').catch(() => {});
   }
+}
+
+/** The producer of features waits for results, which faults without end could put off for ever. */
+function isLoad({ name, child }: Actor): boolean {
+  return child.running && name.startsWith('producer');
 }
 
 async function silence({ proxy }: Actor, ms: number): Promise<void> {
