@@ -1,6 +1,6 @@
 import { createCommandBus, defineCommand, describeSteps, handle, startWorker } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
-import { startCluster, startNode, startProxy, startRedis, until } from '@keelq/testkit';
+import { type RedisServer, startCluster, startNode, startProxy, startRedis, until } from '@keelq/testkit';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { stepScenarios } from '../../core/test/step-scenarios.js';
 
@@ -10,7 +10,7 @@ const range = (count) => Array.from({ length: count }, (_, index) => index);
 const Parent = defineCommand('parent');
 const Child = defineCommand('child');
 
-let redis;
+let redis: RedisServer;
 let prefixes = 0;
 beforeAll(async () => {
   redis = await startRedis();
