@@ -580,6 +580,9 @@ importers:
         specifier: ^6.0.4
         version: 6.0.4
     devDependencies:
+      '@keelq/testkit':
+        specifier: workspace:*
+        version: link:../../testkit
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0

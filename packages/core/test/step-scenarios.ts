@@ -381,14 +381,15 @@ export function stepScenarios(open) {
     expect((await bus.status(Child, 'c2')).state).toBe('cancelled');
   });
 
-  scenario('a debounced child that replaces the child of another parent answers both', async ({ expect, start }) => {
+  scenario('a debounced child that replaces the child of another parent cancels that one', async ({ expect, start }) => {
     const debounce = { key: 'k', waitMs: 60_000 };
-    const { bus, reaches, result } = await start((step, { id }) =>
+    const { bus, reaches } = await start((step, { id }) =>
       step.call('one', Child(id), { debounce: id === 'p' ? debounce : { ...debounce, waitMs: 0 } }),
     );
     await reaches('waiting');
     await bus.dispatch(Parent(), { id: 'later' });
-    expect([await bus.result(Parent, 'later'), await result()]).toEqual(['later', 'later']);
+    expect(await bus.result(Parent, 'later')).toBe('later');
+    expect((await reaches('failed')).error.cause.code).toBe('KEELQ_CANCELLED');
   });
 
   scenario("a child with its parent's ordering key is refused", async ({ expect, start }) => {

@@ -76,6 +76,21 @@ test('a command without a journal reads nothing, and writes once for each step',
   expect(read).not.toHaveBeenCalled();
 });
 
+test('a timeout uses one of the attempts of its step', async () => {
+  const Hasty = defineCommand('hasty', { timeoutMs: 50, backoff: () => 0 });
+  const attempts = [];
+  const work =
+    (signal) =>
+    ({ attempt }) =>
+      attempts.push(attempt) === 1 ? delay(60_000, 0, { signal }) : Promise.reject(new Error('no'));
+  const { bus, start, seen, ofType } = setUp([handle(Hasty, (_, { step, signal }) => step.run('a', work(signal)))]);
+  await bus.dispatch(Hasty());
+  await start();
+  await seen('failed');
+  expect(attempts).toEqual([1, 2, 3]);
+  expect(ofType('retrying')[0].error.code).toBe('KEELQ_TIMEOUT');
+});
+
 test('an id that is used again gets other idempotency keys', async () => {
   const keys = [];
   const { bus } = await run((step) => step.run('a', ({ idempotencyKey }) => keys.push(idempotencyKey)));

@@ -72,7 +72,7 @@ async function spawn(
   spawned: number,
 ): Promise<StepOutcome> {
   const { host, journal } = scope;
-  const attempts = attemptAt(scope, record);
+  const attempts = attemptAt(record);
   const earlierRounds = await readEndings(journal, record.order, record.round ?? 0);
   const writes: Promise<void>[] = [];
   let batches: AsyncGenerator<ChildBatch> | undefined;

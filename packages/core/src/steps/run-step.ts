@@ -20,7 +20,7 @@ export async function runStep(
 ): Promise<StepOutcome> {
   const { host, bus, journal } = scope;
   const { kind, order, startedAt } = record;
-  const attempt = attemptAt(scope, record);
+  const attempt = attemptAt(record);
   const context: StepContext = {
     attempt,
     get idempotencyKey() {

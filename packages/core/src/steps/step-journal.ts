@@ -78,7 +78,7 @@ export class StepJournal {
   }
 
   /** A step that succeeds or starts to wait is progress, so the command's attempts count afresh from there. */
-  save(name: string, record: StepRecord, more?: Pick<JournalChange, 'erase' | 'spawn'>): Promise<void> {
+  save(name: string, record: StepRecord, more?: Omit<JournalChange, 'put'>): Promise<void> {
     this.records.set(name, record);
     const resetAttempts = record.state !== 'retrying' && this.#host.attempt > 1;
     return this.#host.write({ put: [[recordKey(name), JSON.stringify(record)]], resetAttempts, ...more });

@@ -44,12 +44,9 @@ export async function failStep(
   return { type: 'failure', error };
 }
 
-/**
- * The command's count starts again whenever any step succeeds, so beside other steps it may be lower than this step's
- * own. It is higher after timeouts, which a step does not get to record.
- */
-export function attemptAt({ host }: StepScope, { state, attempts = 0 }: StepRecord): number {
-  return Math.max(host.attempt, state === 'retrying' ? attempts + 1 : 1);
+/** Each step keeps its own count, since the command's is shared by the steps that run side by side. */
+export function attemptAt({ state, attempts = 0 }: StepRecord): number {
+  return state === 'retrying' ? attempts + 1 : 1;
 }
 
 /** Records a failed attempt. Unless it was the last, this throws, so that the worker retries the command. */
@@ -60,13 +57,23 @@ export async function failAttempt(
   thrown: unknown,
 ): Promise<StepOutcome> {
   const { host, journal } = scope;
-  // A deploy or a timeout that cut the work short says nothing about the step.
-  if (host.abortReason) throw host.abortReason;
+  const { abortReason } = host;
+  const retrying = (error: unknown): StepRecord => ({
+    ...record,
+    state: 'retrying',
+    error: briefly(toStoredError(error)),
+  });
+  if (abortReason) {
+    // A timeout uses an attempt. A deploy or a cancel that cut the work short says nothing about the step.
+    if (abortReason.code === 'KEELQ_TIMEOUT') await journal.save(name, retrying(abortReason));
+    throw abortReason;
+  }
   if (hasCode(thrown, 'KEELQ_RETRY_LATER')) throw thrown;
   if (record.attempts >= host.maxAttempts || hasCode(thrown, 'KEELQ_PERMANENT')) {
     return failStep(scope, name, record, thrown);
   }
-  await journal.save(name, { ...record, state: 'retrying', error: briefly(toStoredError(thrown)) });
+  // The worker must not fail the command for attempts that other steps have used.
+  await journal.save(name, retrying(thrown), { resetAttempts: host.attempt > record.attempts });
   throw thrown;
 }
 
