@@ -21,7 +21,7 @@ export interface SqliteRepositoryOptions {
   readonly onCorrupt?: (error: CorruptCommandError) => void;
 }
 
-export interface SqliteRepository extends CommandRepository {
+export interface SqliteRepository extends CommandRepository, AsyncDisposable {
   /** What a bus relays. `parked.backlog()` tells how many commands wait, and for how long. */
   readonly parked: RelaySource;
   /** The pending commands in the order of their `parking`, read a page at a time. */
@@ -78,6 +78,7 @@ export function createSqliteRepository(options: SqliteRepositoryOptions): Sqlite
     listParked: () => listPending(transactions, report),
     removeParked: async (id, parking = '') => write(`${DELETE} AND parking = ?`, id, parking),
     close: () => transactions.close(),
+    [Symbol.asyncDispose]: () => transactions.close(),
   };
 }
 
