@@ -22,6 +22,7 @@ const run = (startedAt, fields = {}) => ({
 const twice = { a: [run(10), run(20_000, { worker: 'w2' })] };
 const thrice = { a: [run(10), run(20, { attempt: 2 }), run(30, { attempt: 3 })] };
 const lane = [dispatch({ orderingKey: 'k' }), dispatch({ tag: 'b', position: 1, orderingKey: 'k' })];
+const crowd = ['a', 'b', 'c'].map((tag) => dispatch({ tag, limitedTenant: 't' }));
 const committed = dispatch({ transaction: 'committed' });
 const rolledBack = dispatch({ transaction: 'rolled back', outcome: 'not-stored' });
 const away = (worker, from, to = from) => [{ worker, from, to }];
@@ -51,6 +52,12 @@ test.for([
   ['a run before its delay', { dispatches: [dispatch({ delayMs: 100 })] }, ['early']],
   ['an ordering key kept', { dispatches: lane, runs: { a: [run(10)], b: [run(16)] } }, []],
   ['an ordering key broken', { dispatches: lane, runs: { a: [run(10)], b: [run(14)] } }, ['out of order']],
+  ['two of a tenant at once', { dispatches: crowd, runs: { a: [run(10)], b: [run(12)], c: [run(15)] } }, []],
+  [
+    'three of a tenant at once',
+    { dispatches: crowd, runs: { a: [run(10)], b: [run(12)], c: [run(14)] } },
+    ['tenant over its limit'],
+  ],
   ['a slow answer', { dispatches: [dispatch({ answeredAt: 50_000 })] }, ['hung']],
   ['a run from nowhere', { dispatches: [] }, ['never dispatched']],
   ['a command left behind', { pending: ['id'] }, ['left pending']],

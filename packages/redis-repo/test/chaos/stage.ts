@@ -5,8 +5,11 @@ import { OutboxStage } from './outbox-stage.js';
 import type { ProducerOrder } from './producer.js';
 
 const PRODUCERS = 3;
-const WORKERS = 4;
+/** The two services share the default queue, and each has commands that the other cannot handle. */
+const SERVICES = ['shop', 'shop', 'shop', 'billing', 'billing'];
 const START = { timeoutMs: 120_000 };
+
+type Load = Omit<ProducerOrder, 'url' | 'journal'>;
 
 /** A process, and the proxy through which it alone reaches the server. */
 export interface Actor {
@@ -15,10 +18,14 @@ export interface Actor {
   child: Child;
 }
 
+export interface Worker extends Actor {
+  readonly service: string;
+}
+
 /** The server and the processes around it. */
 export class Stage {
   readonly producers: Actor[] = [];
-  readonly workers: Actor[] = [];
+  readonly workers: Worker[] = [];
   readonly absences: Absence[] = [];
   readonly redis: RedisServer;
   readonly outbox: OutboxStage;
@@ -32,32 +39,38 @@ export class Stage {
   }
 
   /** The journals go into `folder`. */
-  static async open(folder: string, load: Omit<ProducerOrder, 'url' | 'journal'>): Promise<Stage> {
+  static async open(folder: string, load: Load): Promise<Stage> {
     // The schedule rewrites the append-only file, and could not while the server does so by itself.
     const redis = await startRedis({ appendOnly: 'always', args: ['--auto-aof-rewrite-percentage', '0'] });
     const stage = new Stage(redis, await OutboxStage.open(redis, folder, load), folder);
-    for (let index = 0; index < WORKERS; index++) stage.workers.push(stage.startWorker(await startProxy(stage.redis)));
+    for (const service of SERVICES) stage.workers.push(stage.startWorker(await startProxy(redis), service));
     await allStarted(stage.workers);
     for (let index = 0; index < PRODUCERS; index++) {
-      const proxy = await startProxy(stage.redis);
-      const name = `producer-${index}`;
       const share = { count: Math.floor((load.count + index) / PRODUCERS), seed: load.seed + 1 + index };
-      const order: ProducerOrder = { ...load, ...share, url: proxy.url, journal: join(folder, name) };
-      const child = startNode(new URL('producer.js', import.meta.url), { args: [JSON.stringify(order)] });
-      stage.producers.push({ proxy, name, child });
+      await stage.#startProducer('producer.js', `producer-${index}`, { ...load, ...share });
     }
+    await stage.#startProducer('feature-producer.js', 'plans', load);
     await allStarted(stage.producers);
     return stage;
+  }
+
+  async #startProducer(file: string, name: string, load: Load): Promise<void> {
+    const proxy = await startProxy(this.redis);
+    const order: ProducerOrder = { ...load, url: proxy.url, journal: join(this.#folder, name) };
+    const child = startNode(new URL(file, import.meta.url), { args: [JSON.stringify(order)] });
+    this.producers.push({ proxy, name, child });
   }
 
   get actors(): Actor[] {
     return [...this.producers, ...this.workers];
   }
 
-  startWorker(proxy: FaultProxy): Actor {
+  startWorker(proxy: FaultProxy, service: string): Worker {
     const name = `worker-${this.#lives++}`;
-    const child = startNode(new URL('worker.js', import.meta.url), { args: [proxy.url, join(this.#folder, name)] });
-    return { proxy, name, child };
+    const child = startNode(new URL('worker.js', import.meta.url), {
+      args: [proxy.url, join(this.#folder, name), service],
+    });
+    return { proxy, name, child, service };
   }
 
   async close(): Promise<void> {
