@@ -1,12 +1,7 @@
 /** For tools that write keelq's keys themselves, such as the migrator. It follows the stored format, not semver. */
-
 export { WriteTokens } from './dispatch/write-tokens.js';
 export { decodeRecord, encodeBody, encodeError, unreadableBytes } from './format/record.js';
-export { BASE, EVEN_WHEN_FULL, SIGNAL } from './lua/base.js';
-export { ADMIT } from './lua/indexes.js';
-export { NOTES, RECEIPT } from './lua/notes.js';
-export { FAILURES, LARGE_BYTES, RECORD } from './lua/records.js';
-export { defineScript, lua, type Script } from './lua/script.js';
+export { Script } from './lua/script.js';
 export { Connection } from './transport/connection.js';
 export { CONNECTION_OPTIONS, type ConnectionOptions } from './transport/options.js';
 export { scanPages } from './transport/scan.js';

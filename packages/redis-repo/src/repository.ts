@@ -1,18 +1,23 @@
 import type { CorruptCommandError, QueueRepository, StoredCommand, StoredError } from '@keelq/core';
 import { couldBeId, DEFAULT_QUEUE, toNewCommand, toOperatorError, WriteBatcher, warn } from '@keelq/core/storage';
+import { createRelayTarget } from './dispatch/relay-target.js';
 import { WriteTokens } from './dispatch/write-tokens.js';
-import { RedisWriter } from './dispatch/writer.js';
-import { encodeError, toCommand } from './format/record.js';
-import { RedisInspector } from './inspect/inspector.js';
+import { CHECK_FORMAT, RedisWriter } from './dispatch/writer.js';
+import { toCommand } from './format/record.js';
+import { createInspector } from './inspect/inspector.js';
 import { Operator } from './inspect/operator.js';
-import { RedisResults } from './results.js';
-import { CHECK_FORMAT } from './scripts/status.js';
+import { followEvents } from './results/event-feed.js';
+import { Watches } from './results/watches.js';
+import { createScheduleStore } from './schedules/schedule-store.js';
+import { Courier } from './steps/courier.js';
+import { createJournalStore } from './steps/journal-store.js';
 import { Connection } from './transport/connection.js';
+import { Inbox } from './transport/inbox.js';
 import { checkOptions, type RedisRepositoryOptions } from './transport/options.js';
 import { scanHash } from './transport/scan.js';
 import type { ScriptClient } from './transport/script-client.js';
 import type { ServerDescription } from './transport/servers.js';
-import { RedisSession } from './work/session.js';
+import { openSession } from './work/session.js';
 
 export interface RedisRepository extends QueueRepository, AsyncDisposable {
   /** Version, eviction policy and persistence of each primary. */
@@ -23,9 +28,12 @@ export interface RedisRepository extends QueueRepository, AsyncDisposable {
 export function createRedisRepository(options: RedisRepositoryOptions): RedisRepository {
   checkOptions(options);
   const connection = new Connection(options);
-  const receipts = new WriteTokens();
-  const operator = new Operator(connection, receipts);
-  const writer = new RedisWriter(connection, receipts, operator, options.waitForReplicas ?? 0);
+  const inbox = new Inbox(connection);
+  const tokens = new WriteTokens();
+  const courier = new Courier(connection);
+  const operator = new Operator(connection, tokens, courier);
+  const writer = new RedisWriter({ connection, tokens, operator, inbox }, options.waitForReplicas ?? 0);
+  const watches = new Watches(connection, inbox);
   const batcher = new WriteBatcher(writer, Number.POSITIVE_INFINITY);
   let closing: Promise<void> | undefined;
 
@@ -38,14 +46,17 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
   }
 
   async function mark(action: 'done' | 'fail', id: string, error?: StoredError): Promise<void> {
-    await inFirstQueue((queue) => operator.apply(action, queue, [id], encodeError(error)));
+    await inFirstQueue((queue) => operator.apply(action, queue, [id], { error }));
   }
 
   return {
     writer,
-    work: { open: async (session) => new RedisSession(connection, await connection.open(), session) },
-    results: new RedisResults(connection),
-    inspector: new RedisInspector(connection, operator),
+    relay: createRelayTarget(connection, writer),
+    work: { open: (session) => openSession({ connection, inbox, courier }, session) },
+    results: { watch: (queue, id, onChange) => watches.watch(queue, id, onChange), follow: (queue) => followEvents(connection, inbox, queue) },
+    schedules: createScheduleStore(connection, tokens),
+    journals: createJournalStore(connection, tokens),
+    inspector: createInspector(connection, operator),
     async store(id, command) {
       await batcher.add(toNewCommand(id, command));
     },
@@ -56,7 +67,7 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
     describeServers: () => connection.describeServers(),
     close() {
       closing ??= Promise.all([...connection.beforeClose].map((end) => end()))
-        .then(() => receipts.close(() => writer.answering))
+        .then(() => tokens.close())
         .then(() => connection.close());
       return closing;
     },

@@ -26,9 +26,9 @@ export interface Watch {
   readonly ending: Promise<Ending | undefined>;
   /**
    * Call it once. `registered` says that a write with the token has stored its command. Otherwise storage registers
-   * the watch now, unless a write has done so.
+   * the watch now, unless a write has done so. `storedId` is the command's id if a debounce has given it another.
    */
-  start(registered: boolean): void;
+  start(registered: boolean, storedId?: string): void;
   stop(): void;
 }
 

@@ -44,6 +44,10 @@ local RECEIVERS = {}
 function RECEIVERS.spawn(message, fromQueue)
   local link = message.link
   link.queue = fromQueue
+  -- The parent is being retried, so a child that it had before goes on from where it was, for the new group.
+  if message.resume and (operator.retry(message.id) or run('HEXISTS', K.pending, message.id) == 1) then
+    return later('HSET', K.parents, message.id, cjson.encode(link))
+  end
   local outcome, id = admission.admit(message.id, message.body, message.options)
   if outcome == 'duplicate' then return pass(fromQueue, { kind = 'ended', link = link, ending = '"duplicate"' }) end
   later('HSET', K.parents, id, cjson.encode(link))
@@ -99,7 +103,7 @@ function children.spawn(journal, spawn)
   for offset, child in ipairs(spawn.children) do
     local link = { id = journal.id, token = journal.token, group = spawn.group, index = first + offset - 1 }
     journals.put(journal, childKey(spawn.group, link.index), cjson.encode({ queue = child.queue, id = child.id, remote = child.remote }))
-    pass(child.remote and child.queue, { kind = 'spawn', id = child.id, body = child.body, options = child.options, link = link })
+    pass(child.remote and child.queue, { kind = 'spawn', id = child.id, body = child.body, options = child.options, link = link, resume = spawn.resume })
   end
 end
 

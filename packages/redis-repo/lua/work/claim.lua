@@ -53,7 +53,7 @@ local function takeRound(taking, prefixes, withPlain, wanted, looked)
     end
   end
   turns.take(choice, used)
-  holds.take(before == 0 and ids or { unpack(ids, before + 1) }, taking.lease)
+  holds.take(before == 0 and ids or { unpack(ids, before + 1) }, taking.lease, not choice.from)
   for _, command in ipairs(aside) do
     local route = routes.get(command.id) or routes.blank()
     route.shelf = C.SHELF_NAME .. command.name
@@ -84,11 +84,12 @@ end
 local function describeSuspects(shelves)
   local summary
   for _, shelf in ipairs(shelves) do
-    local crashes, turn = string.match(ranges.under(K.ring, shelf, '1')[1], '\t(%d+)\t(%d+)\t')
+    local crashes, tenant = string.match(ranges.under(K.ring, shelf, '1')[1], '\t(%d+)\t%d+\t(.*)$')
     summary = summary or { waiting = 0, crashes = math.huge }
     summary.waiting = summary.waiting + ranges.countUnder(K.lines, shelf)
     if tonumber(crashes) < summary.crashes then
-      summary.crashes, summary.waitedMs = tonumber(crashes), math.max(0, now - positions.timeOf(turn))
+      local since = tonumber(run('ZSCORE', K.waits, shelf .. '\t' .. crashes .. '\t' .. tenant)) or 0
+      summary.crashes, summary.waitedMs = tonumber(crashes), math.max(0, now - math.floor(since / 1000))
     end
   end
   return summary
@@ -102,14 +103,8 @@ end
 function claim.resend(taking, ids)
   local owners, texts, sizes = each('HMGET', K.running, ids), records.readSmall(ids)
   for index, id in ipairs(ids) do
-    local lease, mark = holds.parse(owners[index])
-    if lease == taking.lease and mark ~= '' then
-      holds.endAborted(id, lease, mark)
-    elseif lease == taking.lease and not texts[index] then
-      holds.release({ id })
-      transitions.leave({ id })
-    elseif lease == taking.lease then
-      taking.ids[#taking.ids + 1], taking.texts[#taking.texts + 1] = id, sizes[index] and '' or texts[index]
+    if holds.parse(owners[index]) == taking.lease then
+      taking.ids[#taking.ids + 1], taking.texts[#taking.texts + 1] = id, not sizes[index] and texts[index] or ''
     end
   end
 end

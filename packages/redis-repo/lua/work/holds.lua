@@ -20,7 +20,8 @@ function holds.hasGhost(id)
   return mayExist(K.ghosts) and run('HEXISTS', K.ghosts, id) == 1
 end
 
-function holds.take(ids, lease)
+-- `plain` says that the commands come from the plain line, and so have no tenant.
+function holds.take(ids, lease, plain)
   if #ids == 0 then return end
   -- A long value takes the hash out of its compact encoding, in which every lookup is a scan.
   local widen = #ids >= 32
@@ -29,7 +30,7 @@ function holds.take(ids, lease)
   for index = 1, #ids do fields[2 * index - 1], fields[2 * index] = ids[index], lease end
   each('HSET', K.running, fields)
   if widen then run('HDEL', K.running, '') end
-  if (mayExist(K.tenantReady) or mayExist(K.lines)) and routes.load(ids) then
+  if not plain and routes.load(ids) then
     local counts = {}
     for _, id in ipairs(ids) do
       local tenant = (routes.get(id) or { tenant = '' }).tenant

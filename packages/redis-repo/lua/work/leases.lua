@@ -4,7 +4,8 @@
 --   presence   When it counts as gone, unless the worker says again that it is there. That happens about once a minute.
 --   leases     When it expires. It is here only while it holds commands, so an idle worker has nothing to renew.
 --   holdings   The outcome of its last exchange, which answers a repeat and says which commands have not started.
---              Without this field the lease is void. Beside it lie `:offer`, `:report` and, while it is ended, `:ended`.
+--              Without this field the lease is void. Beside it lie `:offer`, `:report`, `:channel` (if this server
+--              can tell whether the worker listens) and, while it is being ended, `:ended`.
 local PATTERN = '^(%d+)\t(%d+)\t([^\t]*)\t([^\t]*)\t(.*)$'
 local prefetchedSets = {}
 
@@ -52,13 +53,33 @@ function leases.describe(lease)
   return text and cjson.decode(text), startedAt, text
 end
 
+-- Whether a worker that holds nothing has gone. One that was killed has stopped listening long before its time is up.
+function leases.isAbsent(lease, presentUntil)
+  if presentUntil <= now or presentUntil > now + 2 * C.PRESENCE_MS then return true end
+  local channel = run('HGET', K.holdings, lease .. ':channel')
+  return channel and not server.isListening(channel)
+end
+
+-- The leases of live workers.
+function leases.live()
+  local rows, found = run('ZRANGE', K.presence, '0', C.BATCH_COUNT - 1, 'WITHSCORES'), {}
+  for at = 1, #rows, 2 do
+    local lease = rows[at]
+    local expiresAt = tonumber(run('ZSCORE', K.leases, lease))
+    if expiresAt and expiresAt > now or not expiresAt and not leases.isAbsent(lease, tonumber(rows[at + 1])) then
+      found[#found + 1] = lease
+    end
+  end
+  return found
+end
+
 function leases.wake(lease)
   local worker = leases.describe(lease)
   if worker and worker.channel then server.post(worker.channel, lease, '') end
 end
 
 function leases.drop(lease)
-  run('HDEL', K.holdings, lease, lease .. ':offer', lease .. ':report', lease .. ':ended')
+  run('HDEL', K.holdings, lease, lease .. ':offer', lease .. ':report', lease .. ':channel', lease .. ':ended')
   run('HDEL', K.offers, lease)
   run('HDEL', K.workers, lease)
   run('ZREM', K.leases, lease)

@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { StorageError } from '@keelq/core';
 import { generateId, LIMITS } from '@keelq/core/storage';
-import type { Script } from '../lua/script.js';
-import { ACKNOWLEDGE } from '../scripts/store.js';
+import { Script } from '../lua/script.js';
 import type { RunOptions, ScriptClient } from '../transport/script-client.js';
+
+const ACKNOWLEDGE = new Script('acknowledge');
 
 /** How long `close` waits for writes that keep coming, and then for the server to take the acknowledgement. */
 const CLOSE_MS = { writes: 5000, acknowledge: 500 };
@@ -15,7 +16,7 @@ interface Writer {
   repeated: boolean;
 }
 
-/** Gives each write a receipt (see `RECEIPT`), from a pool of writers that have no write under way. */
+/** Gives each write a token (see tokens.lua), from a pool of writers that have no write under way. */
 export class WriteTokens {
   readonly #idle = new Map<string, Writer[]>();
   #underWay = 0;
@@ -25,7 +26,7 @@ export class WriteTokens {
     this.#retries += 1;
   };
 
-  /** The first two of `args` are overwritten with the receipt. */
+  /** The first two of `args` are overwritten with the token. */
   async run(
     opening: ScriptClient | Promise<ScriptClient>,
     script: Script,
@@ -51,7 +52,7 @@ export class WriteTokens {
         if (outcome === 'not-stored') throw error;
         // Its next write would erase the only trace of whether this one arrived.
         reusable = false;
-        throw new StorageError(code, message, { cause, outcome, receipt: `${writer.id} ${writer.sequence}` });
+        throw new StorageError(code, message, { cause, outcome, writeToken: `${writer.id} ${writer.sequence}` });
       } finally {
         writer.repeated ||= retries !== this.#retries;
         if (reusable) idle.push(writer);
@@ -75,11 +76,14 @@ export class WriteTokens {
     link.client.on('retry', this.#onRetry);
   }
 
-  /** Waits for the writes under way and any that may follow, then removes the receipts that no late copy could need. */
-  async close(moreMayFollow: () => boolean = () => false): Promise<void> {
+  /** Waits for the writes under way and any that may follow, then removes the tokens that no late copy could need. */
+  async close(): Promise<void> {
     const deadline = performance.now() + CLOSE_MS.writes;
-    await nextTurn();
-    while ((this.#underWay > 0 || moreMayFollow()) && performance.now() < deadline) await sleep(5);
+    // The caller of a write that has just been answered may have more of a list, and sends it within two turns.
+    for (let idleTurns = 0; idleTurns < 3 && performance.now() < deadline; ) {
+      idleTurns = this.#underWay > 0 ? 0 : idleTurns + 1;
+      await (this.#underWay > 0 ? sleep(5) : nextTurn());
+    }
     const link = this.#watched;
     if (!link) return;
     link.client.off('retry', this.#onRetry);

@@ -1,59 +1,107 @@
 import { StorageError } from '@keelq/core';
 import { type CommandWriter, DEFAULT_QUEUE, type NewCommand, type Write } from '@keelq/core/storage';
+import { admissionOptions, demandOf } from '../format/new-commands.js';
+import { encodeBody } from '../format/record.js';
 import type { Operator } from '../inspect/operator.js';
-import { CHECK_FORMAT } from '../scripts/status.js';
-import { CONFIRM, decodeDuplicates, decodeWrite, storeCall } from '../scripts/store.js';
+import { Script } from '../lua/script.js';
 import type { Connection } from '../transport/connection.js';
+import type { Inbox } from '../transport/inbox.js';
 import type { RunOptions } from '../transport/script-client.js';
-import { Turns } from '../turns.js';
 import type { WriteTokens } from './write-tokens.js';
 
+const STORE_PLAIN = new Script('storePlain');
+const STORE = new Script('store');
+const CONFIRM = new Script('confirm');
+export const CHECK_FORMAT = new Script('checkFormat');
+
 const REPLICA_TIMEOUT_MS = 2000;
-const MANY_CALLERS = 16;
+
+interface WriterParts {
+  readonly connection: Connection;
+  readonly tokens: WriteTokens;
+  readonly operator: Operator;
+  readonly inbox: Inbox;
+}
+
+/** Makes a write conditional on a relay's epoch. */
+interface RelayGuard {
+  readonly source: string;
+  readonly epoch: string;
+}
 
 export class RedisWriter implements CommandWriter {
-  readonly #connection: Connection;
-  readonly #receipts: WriteTokens;
-  readonly #operator: Operator;
-  readonly #turns = new Turns();
+  readonly #parts: WriterParts;
   readonly #options: RunOptions | undefined;
 
-  constructor(connection: Connection, receipts: WriteTokens, operator: Operator, replicas: number) {
-    this.#connection = connection;
-    this.#receipts = receipts;
-    this.#operator = operator;
+  constructor(parts: WriterParts, replicas: number) {
+    this.#parts = parts;
     if (replicas > 0) this.#options = { waitForReplicas: { count: replicas, timeoutMs: REPLICA_TIMEOUT_MS } };
   }
 
   get closed(): boolean {
-    return this.#connection.closed;
+    return this.#parts.connection.closed;
   }
 
-  /** Whether a reply has yet to reach its callers, who may have more of a list to write. */
-  get answering(): boolean {
-    return this.#turns.taken;
+  write(queue: string, commands: readonly NewCommand[]): Promise<Write> {
+    return this.store(queue, commands, undefined) as Promise<Write>;
   }
 
-  async write(queue: string, commands: readonly NewCommand[]): Promise<readonly number[]> {
-    const link = this.#connection.preparedLink(queue) ?? this.#connection.prepare(queue);
-    const { script, args } = storeCall(commands);
-    const duplicates = decodeDuplicates((await this.#receipts.run(link, script, queue, args, this.#options)) as string);
-    if (!duplicates) throw new StorageError('KEELQ_STORAGE_REFUSED', 'Redis took the write for a late copy');
-    if (commands.length >= MANY_CALLERS) await this.#turns.take();
-    return duplicates;
+  /** Resolves with undefined only if the guard does not hold. */
+  async store(queue: string, commands: readonly NewCommand[], guard: RelayGuard | undefined): Promise<Write | undefined> {
+    const { connection, tokens } = this.#parts;
+    const link = connection.preparedLink(queue) ?? connection.prepare(queue);
+    const { script, args } = this.#callFor(commands, guard);
+    const reply = (await tokens.run(link, script, queue, args, this.#options)) as string;
+    if (reply === 'late') throw new StorageError('KEELQ_STORAGE_REFUSED', 'Redis took the write for a late copy');
+    return reply === 'stale' ? undefined : decodeWrite(reply);
   }
 
-  async confirm(queue: string, receipt: string): Promise<Write | undefined> {
-    const link = await this.#connection.open();
-    return decodeWrite((await link.run(CONFIRM, queue, receipt.split(' '), this.#options)) as string);
+  /** The first two arguments are left for the write token. */
+  #callFor(commands: readonly NewCommand[], guard: RelayGuard | undefined): { script: Script; args: string[] } {
+    const demand = demandOf(commands);
+    const plain = demand === 'record' && !guard;
+    const names: string[] = [];
+    const args = ['', '', ''];
+    for (const command of commands) {
+      if (!names.includes(command.name)) names.push(command.name);
+      args.push(command.id, encodeBody(command));
+      if (!plain) args.push(JSON.stringify(admissionOptions(command, this.#parts.inbox.channel)));
+    }
+    args[2] = plain ? names.join('\t') : JSON.stringify({ ...guard, names, simple: demand !== 'route' || undefined });
+    return { script: plain ? STORE_PLAIN : STORE, args };
+  }
+
+  async confirm(queue: string, writeToken: string): Promise<Write | undefined> {
+    const link = await this.#parts.connection.open();
+    const reply = (await link.run(CONFIRM, queue, writeToken.split(' '), this.#options)) as string;
+    return reply === 'late' ? undefined : decodeWrite(reply);
   }
 
   async withdraw(queue: string, id: string, storedAt: number): Promise<void> {
-    await this.#operator.apply('withdraw', queue, [id], [`${storedAt}`, '']);
+    await this.#parts.operator.apply('withdraw', queue, [id], { storedAt });
   }
 
   async ping(): Promise<void> {
-    const link = await this.#connection.open();
+    const link = await this.#parts.connection.open();
     await link.run(CHECK_FORMAT, DEFAULT_QUEUE, []);
   }
+}
+
+type Remark = [position: number, outcome: 'duplicate' | 'replaced' | 'debounced', id: string];
+
+const NONE: readonly never[] = [];
+
+function decodeWrite(reply: string): Write {
+  const at = Number.parseInt(reply, 10);
+  const space = reply.indexOf(' ');
+  // A token that format 1 left lists its duplicates after commas.
+  if (space < 0) return { at, duplicates: reply.includes(',') ? reply.split(',').slice(1).map(Number) : NONE, replaced: NONE, debounced: NONE };
+  const remarks: Remark[] = JSON.parse(reply.slice(space + 1));
+  const those = (outcome: Remark[1]): Remark[] => remarks.filter((remark) => remark[1] === outcome);
+  return {
+    at,
+    duplicates: those('duplicate').map(([position]) => position),
+    replaced: those('replaced').map(([position]) => position),
+    debounced: those('debounced').map(([position, , id]) => [position, id]),
+  };
 }

@@ -1,51 +1,51 @@
-import {
-  type CommandState,
-  type CommandSummary,
-  CorruptCommandError,
-  type StoredCommand,
-  type StoredError,
-} from '@keelq/core';
+import { CorruptCommandError, type StoredCommand, type StoredError } from '@keelq/core';
 import { type ClaimedCommand, type NewCommand, toStoredCommand } from '@keelq/core/storage';
+import { CONSTANTS } from './constants.js';
 
 /*
  * A record is twelve fields joined by tabs. Scripts write the first seven; the rest, the body, never changes.
  *
- *   k1  createdAt  dueAt  attempts  crashes  group  error | priority  orderingKey  name  extras  payload
+ *   k1  createdAt  dueAt  attempts  crashes  group  error | priority  keys  name  extras  payload
  *
- * An empty field has its default. In the failed hash `dueAt` is the time of failure. Only the last field may hold a
- * tab. With an empty name, that field is a value that could not be read, byte for byte.
+ * An empty field has its default. In the failed hash `dueAt` is the time of failure. `crashes` is 0 for a command that
+ * was held in a crash but had not started. `keys` is the ordering key and then, each after a unit separator, the tenant
+ * and the key that a debounce or a schedule implies. Only the last field may hold a tab. With an empty name, that field
+ * is a value that could not be read, byte for byte.
  */
 const HEAD = /^k1\t(\d+)\t(\d*)\t(\d*)\t(\d*)\t[^\t]*\t([^\t]*)\t(-?\d*)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t/;
 const TABS_BEFORE_PAYLOAD = 11;
+const KEY_SEPARATOR = '\x1f';
 
-type Extras = Pick<NewCommand, 'metadata' | 'reply' | 'maxAttempts' | 'original' | 'parking' | 'dedupeMs'>;
+type Extras = Pick<NewCommand, 'metadata' | 'maxAttempts' | 'original' | 'parking' | 'dedupeMs' | 'debounce' | 'keep'> &
+  Pick<ClaimedCommand, 'awaited' | 'tickAt'>;
 
 export interface StoredRecord extends ClaimedCommand, Omit<Extras, keyof ClaimedCommand> {
-  readonly createdAt: number;
   readonly dueAt: number | undefined;
   readonly priority: number;
   readonly orderingKey: string | undefined;
 }
 
-export function encodeBody(command: NewCommand): string {
-  const {
-    priority = '',
-    orderingKey,
-    name,
-    payload,
-    metadata,
-    reply,
-    maxAttempts,
-    original,
-    parking,
-    dedupeMs,
-  } = command;
-  const bare = (metadata ?? reply ?? maxAttempts ?? original ?? parking ?? dedupeMs) === undefined;
-  const extras = bare
-    ? ''
-    : JSON.stringify({ metadata, reply, maxAttempts, original, parking, dedupeMs } satisfies Extras);
-  const lane = orderingKey === undefined ? '' : JSON.stringify(orderingKey).slice(1, -1);
-  return `${priority}\t${lane}\t${name}\t${extras}\t${payload}`;
+/** `awaited` is for a child, whose parent wants its result. */
+export function encodeBody(command: NewCommand, awaited = command.watch !== undefined): string {
+  const { priority = '', name, payload, metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, tick } = command;
+  const bare = !awaited && (metadata ?? maxAttempts ?? original ?? parking ?? dedupeMs ?? debounce ?? keep ?? tick) === undefined;
+  const extras: Extras | undefined = bare
+    ? undefined
+    : { metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, awaited: awaited || undefined, tickAt: tick?.time };
+  return `${priority}\t${encodeKeys(command)}\t${name}\t${extras ? JSON.stringify(extras) : ''}\t${payload}`;
+}
+
+function encodeKeys({ name, orderingKey, tenant, debounce, tick }: NewCommand): string {
+  const own = orderingKey === undefined ? '' : escapeKey(orderingKey);
+  let implied = '';
+  if (debounce) implied = `${CONSTANTS.IMPLIED_DEBOUNCE}${name}\x1e${escapeKey(debounce.key)}`;
+  else if (tick && tick.overlap !== 'allow') implied = CONSTANTS.IMPLIED_SCHEDULE + tick.schedule;
+  return tenant === undefined && implied === '' ? own : [own, tenant ?? '', implied].join(KEY_SEPARATOR);
+}
+
+/** A key may hold control characters, which names and tenants may not. */
+function escapeKey(key: string): string {
+  return JSON.stringify(key).slice(1, -1);
 }
 
 /** The `group` and `error` fields. */
@@ -58,17 +58,21 @@ export function decodeRecord(id: string, text: string): StoredRecord {
   const head = HEAD.exec(text);
   if (head === null) return unreadable(id);
   try {
+    const [orderingKey, tenant] = head[7] ? head[7].split(KEY_SEPARATOR) : [];
     const record: StoredRecord = {
       id,
+      name: ownName(head[8] as string),
+      payload: text.slice(head[0].length),
       createdAt: Number(head[1]),
       dueAt: head[2] ? Number(head[2]) : undefined,
       attempts: head[3] ? Number(head[3]) : 0,
       crashes: head[4] ? Number(head[4]) : 0,
+      heldInCrash: head[4] !== '',
       error: head[5] ? JSON.parse(head[5]) : undefined,
       priority: head[6] ? Number(head[6]) : 0,
-      orderingKey: head[7] ? JSON.parse(`"${head[7]}"`) : undefined,
-      name: head[8] as string,
-      payload: text.slice(head[0].length),
+      keyed: head[7] !== '',
+      orderingKey: orderingKey ? JSON.parse(`"${orderingKey}"`) : undefined,
+      tenant: tenant ? copyOf(tenant) : undefined,
     };
     return head[9] ? withExtras(record, JSON.parse(head[9])) : record;
   } catch {
@@ -76,11 +80,21 @@ export function decodeRecord(id: string, text: string): StoredRecord {
   }
 }
 
-function withExtras(
-  record: StoredRecord,
-  { metadata, reply, maxAttempts, original, parking, dedupeMs }: Extras,
-): StoredRecord {
-  return Object.assign(record, { metadata, reply, maxAttempts, original, parking, dedupeMs });
+/** V8 keeps a slice of a string as a view, so a name that outlives its command would keep a whole reply alive. */
+function copyOf(slice: string): string {
+  return slice.length < 13 ? slice : JSON.parse(JSON.stringify(slice));
+}
+
+let lastName = '';
+
+function ownName(name: string): string {
+  if (name !== lastName) lastName = copyOf(name);
+  return lastName;
+}
+
+function withExtras(record: StoredRecord, extras: Extras): StoredRecord {
+  const { metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, awaited, tickAt } = extras;
+  return Object.assign(record, { metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, awaited, tickAt });
 }
 
 function unreadable(id: string): StoredRecord {
@@ -92,7 +106,9 @@ function unreadable(id: string): StoredRecord {
     dueAt: undefined,
     attempts: 0,
     crashes: 0,
+    heldInCrash: false,
     priority: 0,
+    keyed: false,
     orderingKey: undefined,
   };
 }
@@ -109,12 +125,5 @@ export function unreadableBytes(value: Buffer): Buffer {
 export function toCommand(queue: string, id: string, text: string): StoredCommand {
   const record = decodeRecord(id, text);
   if (record.name === '') throw new CorruptCommandError(id, new Error('It is not in the keelq record format'));
-  const { name, payload, metadata, priority, orderingKey, dueAt: runAt, dedupeMs, parking } = record;
-  return toStoredCommand({ id, name, queue, payload, metadata, priority, orderingKey, runAt, dedupeMs, parking });
-}
-
-export function toSummary(queue: string, state: CommandState, record: StoredRecord): CommandSummary {
-  const { id, name, attempts, crashes, priority, orderingKey, createdAt, error } = record;
-  const [dueAt, failedAt] = state === 'failed' ? [undefined, record.dueAt] : [record.dueAt, undefined];
-  return { id, queue, name, state, attempts, crashes, priority, orderingKey, createdAt, dueAt, failedAt, error };
+  return toStoredCommand({ ...record, queue, runAt: record.dueAt });
 }

@@ -1,180 +1,96 @@
-import type {
-  CommandDetail,
-  CommandFilter,
-  CommandPage,
-  CommandState,
-  FailureGroup,
-  HistoryPoint,
-  Inspector,
-  ListQuery,
-  OperatorAction,
-  QueueStatus,
-} from '@keelq/core';
+import type { HistoryPoint, Inspector } from '@keelq/core';
 import {
+  ACTIVITY,
   checkAction,
+  checkLimits,
+  checkName,
   checkQueue,
+  checkQueueLimits,
   checkState,
-  couldBeId,
-  decodePayload,
   HISTORY,
-  invalidOption,
-  LIMITS,
   pageSize,
+  summarize,
+  type Tally,
 } from '@keelq/core/storage';
-import { decodeRecord, type StoredRecord, toSummary, unreadableBytes } from '../format/record.js';
-import { sweep } from '../leases/renewer.js';
-import type { Script } from '../lua/script.js';
-import { FIND, LIST, SELECT_PENDING } from '../scripts/browse.js';
-import { decodeStatus, decodeWorker, READ_GROUPS, READ_HISTORY, STATUS } from '../scripts/status.js';
+import { endLease } from '../leases/end-lease.js';
+import { Script } from '../lua/script.js';
 import type { Connection } from '../transport/connection.js';
-import { scanHash } from '../transport/scan.js';
-import type { RunOptions } from '../transport/script-client.js';
+import { pairsOf } from '../transport/scan.js';
+import type { ScriptClient } from '../transport/script-client.js';
+import { findCommand, listCommands, selectCommands } from './commands.js';
 import type { Operator } from './operator.js';
+import { readStatus, readTenant, readTenants, readWorkers } from './status.js';
 
-const CURSOR = /^(\d{1,15}|[\d.e+]{1,24} (-inf|[\d.e+]{1,24}))$/;
+const READ_HISTORY = new Script('readHistory');
+const READ_GROUPS = new Script('readGroups');
 
-export class RedisInspector implements Inspector {
-  readonly #connection: Connection;
-  readonly #operator: Operator;
-
-  constructor(connection: Connection, operator: Operator) {
-    this.#connection = connection;
-    this.#operator = operator;
-  }
-
-  async #run(script: Script, queue: string, args: readonly string[] = [], options?: RunOptions): Promise<unknown> {
+export function createInspector(connection: Connection, operator: Operator): Inspector {
+  async function linkFor(queue: string): Promise<ScriptClient> {
     checkQueue(queue);
-    return (await this.#connection.open()).run(script, queue, args, options);
+    return connection.open();
   }
 
-  queues(): Promise<string[]> {
-    return this.#connection.queues();
+  async function readRing<Step>(queue: string, ring: 'history' | 'activity'): Promise<{ now: number; steps: Step[] }> {
+    const [now, steps] = (await (await linkFor(queue)).run(READ_HISTORY, queue, [ring])) as [number, string[]];
+    return { now, steps: steps.map((step) => JSON.parse(step)) };
   }
 
-  async status(queue: string): Promise<QueueStatus> {
-    return decodeStatus(queue, await this.#run(STATUS, queue));
-  }
-
-  async history(queue: string): Promise<HistoryPoint[]> {
-    const [now, steps] = (await this.#run(READ_HISTORY, queue)) as [number, string[]];
-    return steps
-      .map((step) => JSON.parse(step) as [number, number, number, number, number])
-      .filter(([step]) => step > Math.floor(now / HISTORY.stepMs) - HISTORY.steps)
-      .map(([step, succeeded, retried, failed, durationMs]) => ({
-        at: step * HISTORY.stepMs,
-        succeeded,
-        retried,
-        failed,
-        durationMs,
-      }))
-      .sort((a, b) => a.at - b.at);
-  }
-
-  async failureGroups(queue: string): Promise<FailureGroup[]> {
-    return pairsOf((await this.#run(READ_GROUPS, queue)) as string[]).map(([member, count]) => {
-      const [name = '', group = ''] = member.split('\t');
-      return { name, group, count: Number(count) };
-    });
-  }
-
-  async list(query: ListQuery): Promise<CommandPage> {
-    const { queue, state, cursor = '' } = query;
-    checkState(state);
-    if (cursor !== '' && !CURSOR.test(cursor)) throw invalidOption('cursor', 'one that a page returned', cursor);
-    const page = await this.#page(queue, state, cursor, pageSize(query), query);
-    const commands = page.rows.map(([id, head]) => toSummary(queue, state, decodeRecord(id, head)));
-    return { commands, cursor: page.cursor || undefined };
-  }
-
-  async #page(
-    queue: string,
-    source: CommandState | 'failed-oldest',
-    from: string,
-    limit: number,
-    filter: CommandFilter,
-  ): Promise<{ cursor: string; rows: [id: string, head: string][] }> {
-    const [cursor = '', ...rest] = (await this.#run(LIST, queue, [
-      source,
-      from,
-      `${limit}`,
-      ...encodeFilter(filter),
-    ])) as string[];
-    return { cursor, rows: pairsOf(rest) };
-  }
-
-  async find(queue: string, id: string): Promise<CommandDetail | undefined> {
-    if (!couldBeId(id)) return undefined;
-    const [state, value, progress, worker] = (await this.#run(FIND, queue, [id], { buffers: true })) as Buffer[];
-    if (!value) return undefined;
-    const record = decodeRecord(id, value.toString());
-    return {
-      ...toSummary(queue, String(state) as CommandState, record),
-      ...contentOf(record, value),
-      progress: progress?.length ? decodePayload(progress.toString()) : undefined,
-      worker: worker?.length ? decodeWorker(worker.toString()).id : undefined,
-    };
-  }
-
-  async *select(queue: string, from: 'pending' | 'failed', filter: CommandFilter = {}): AsyncGenerator<string[]> {
-    const first = from === 'pending' ? '0' : '';
-    let cursor = first;
-    do {
-      let ids: string[];
-      if (from === 'pending') {
-        [cursor, ids] = (await this.#run(SELECT_PENDING, queue, [cursor, ...encodeFilter(filter)])) as [
-          string,
-          string[],
-        ];
-      } else {
-        const page = await this.#page(queue, 'failed-oldest', cursor, LIMITS.batchCount, filter);
-        [cursor, ids] = [page.cursor, page.rows.map(([id]) => id)];
-      }
-      yield ids;
-    } while (cursor !== first);
-  }
-
-  async apply(action: OperatorAction, queue: string, ids: readonly string[]): Promise<number> {
-    checkAction(action, ids);
-    return this.#operator.apply(action, checkQueue(queue), ids);
-  }
-
-  async setPaused(queue: string, paused: boolean): Promise<void> {
-    await this.#operator.setPaused(checkQueue(queue), paused);
-  }
-
-  async releaseWorker(workerId: string): Promise<void> {
-    const link = await this.#connection.open();
-    const release = async (queue: string): Promise<void> => {
-      for await (const fields of scanHash(link, link.keys(queue).workers)) {
-        for (const [lease, entry] of pairsOf(fields)) {
-          if (decodeWorker(entry).id === workerId) await sweep(link, queue, { ending: lease, clean: false });
-        }
-      }
-    };
-    await Promise.all((await this.queues()).map(release));
-  }
-}
-
-function contentOf(record: StoredRecord, value: Buffer): Pick<CommandDetail, 'payload' | 'metadata' | 'bytes'> {
-  try {
-    return {
-      payload: decodePayload(record.name === '' ? '' : record.payload),
-      metadata:
-        record.metadata === undefined ? undefined : (decodePayload(record.metadata) as CommandDetail['metadata']),
-      bytes: record.original === undefined ? undefined : Buffer.from(record.original, 'base64'),
-    };
-  } catch {
-    return { payload: undefined, metadata: undefined, bytes: unreadableBytes(value) };
-  }
-}
-
-function pairsOf(flat: readonly string[]): [string, string][] {
-  return Array.from({ length: flat.length / 2 }, (_, index) => [
-    flat[2 * index] as string,
-    flat[2 * index + 1] as string,
-  ]);
-}
-
-function encodeFilter({ name, group }: CommandFilter): string[] {
-  return [name, group].map((value) => (value === undefined ? '' : `=${value}`));
+  return {
+    queues: () => connection.queues(),
+    status: async (queue) => readStatus(await linkFor(queue), queue),
+    async history(queue) {
+      const { now, steps } = await readRing<[number, number, number, number, number]>(queue, 'history');
+      return steps
+        .filter(([step]) => step > Math.floor(now / HISTORY.stepMs) - HISTORY.steps && step * HISTORY.stepMs <= now)
+        .map(([step, succeeded, retried, failed, durationMs]): HistoryPoint => {
+          return { at: step * HISTORY.stepMs, succeeded, retried, failed, durationMs };
+        })
+        .sort((a, b) => a.at - b.at);
+    },
+    async activity(queue) {
+      const { now, steps } = await readRing<Tally & { step: number }>(queue, 'activity');
+      const last = Math.floor(now / ACTIVITY.stepMs);
+      const recent = steps.filter(({ step }) => step > last - ACTIVITY.steps && step <= last);
+      const first = recent.reduce((earliest, { step }) => Math.min(earliest, step), last);
+      return { since: first * ACTIVITY.stepMs, now, names: summarize(recent) };
+    },
+    async failureGroups(queue) {
+      return pairsOf((await (await linkFor(queue)).run(READ_GROUPS, queue, [])) as string[]).map(([member, count]) => {
+        const [name = '', group = ''] = member.split('\t');
+        return { name, group, count: Number(count) };
+      });
+    },
+    tenants: async (queue) => readTenants(await linkFor(queue), queue),
+    tenant: async (queue, tenant) => readTenant(await linkFor(queue), queue, checkName('tenant', tenant)),
+    async list(query) {
+      checkState(query.state);
+      return listCommands(await linkFor(query.queue), query.queue, { ...query, limit: pageSize(query) });
+    },
+    find: async (queue, id, options = {}) => findCommand(await linkFor(queue), queue, id, options),
+    async *select(queue, from, filter = {}) {
+      if (from !== 'pending') checkState(from);
+      yield* selectCommands(await linkFor(queue), queue, from, filter);
+    },
+    async apply(action, queue, ids, expected = {}) {
+      checkAction(action, ids, expected);
+      return operator.apply(action, checkQueue(queue), ids, { state: expected.state, name: expected.name });
+    },
+    setPaused: async (queue, paused) => operator.configure(checkQueue(queue), { paused: Boolean(paused) }),
+    setLimits: async (queue, limits) =>
+      operator.configure(checkQueue(queue), { limits: limits === undefined ? undefined : checkQueueLimits('limits', limits) }),
+    setTenantPaused: async (queue, tenant, paused) =>
+      operator.configure(checkQueue(queue), { tenant: checkName('tenant', tenant), paused: Boolean(paused) }),
+    setTenantLimits: async (queue, tenant, limits) =>
+      operator.configure(checkQueue(queue), {
+        tenant: checkName('tenant', tenant),
+        limits: limits === undefined ? undefined : checkLimits('limits', limits),
+      }),
+    async releaseWorker(workerId) {
+      const link = await connection.open();
+      const release = async (queue: string): Promise<void> => {
+        for (const [lease, { id }] of await readWorkers(link, queue)) if (id === workerId) await endLease(link, queue, { lease });
+      };
+      await Promise.all((await connection.queues()).map(release));
+    },
+  };
 }

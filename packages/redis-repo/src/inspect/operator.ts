@@ -1,40 +1,79 @@
-import type { OperatorAction } from '@keelq/core';
+import type { Expectation, Limits, OperatorAction, StoredError } from '@keelq/core';
 import { couldBeId } from '@keelq/core/storage';
 import type { WriteTokens } from '../dispatch/write-tokens.js';
-import { OPERATE, OPERATE_IDS, SET_PAUSED } from '../scripts/operate.js';
+import { encodeError } from '../format/record.js';
+import { Script } from '../lua/script.js';
+import type { Courier } from '../steps/courier.js';
 import type { Connection } from '../transport/connection.js';
 
-/** Changes that override workers. Each carries a receipt: a repeated `retry` could otherwise run a command twice. */
+const OPERATE = new Script('operate');
+const CONFIGURE = new Script('configure');
+const TIDY = new Script('tidy');
+
+const IDS_AT_ONCE = 100;
+/** Enough to cancel a few thousand children before the call returns. The queue's workers do the rest. */
+const TIDY_STEPS = 20;
+
+interface ActionDetails extends Expectation {
+  /** For `fail`. */
+  readonly error?: StoredError;
+  /** For `withdraw`. */
+  readonly storedAt?: number;
+}
+
+type Action = OperatorAction | 'done' | 'fail' | 'withdraw';
+
+/** Changes that override workers. Each carries a write token: a repeated `retry` could otherwise run a command twice. */
 export class Operator {
   readonly #connection: Connection;
-  readonly #receipts: WriteTokens;
+  readonly #tokens: WriteTokens;
+  readonly #courier: Courier;
 
-  constructor(connection: Connection, receipts: WriteTokens) {
+  constructor(connection: Connection, tokens: WriteTokens, courier: Courier) {
     this.#connection = connection;
-    this.#receipts = receipts;
+    this.#tokens = tokens;
+    this.#courier = courier;
   }
 
-  /** Resolves with how many commands changed. `OPERATE` says what the details are. */
-  async apply(
-    action: OperatorAction | 'done' | 'fail' | 'withdraw',
-    queue: string,
-    given: readonly string[],
-    details: readonly [string, string] = ['', ''],
-  ): Promise<number> {
-    // `running` and `stale` keep bookkeeping under the empty id.
+  /** Resolves with how many commands changed. */
+  async apply(action: Action, queue: string, given: readonly string[], details: ActionDetails = {}): Promise<number> {
     const ids = [...new Set(given)].filter(couldBeId);
-    let changed = 0;
+    // Removing a command unblocks the next under its key, which a worker could take before a later step removes it.
+    const blockedFirst = ids.length > 1 && (action === 'cancel' || action === 'delete') && details.state === undefined;
+    const blocked = blockedFirst ? await this.#applyInSteps(action, queue, ids, { ...details, state: 'blocked' }) : undefined;
+    const left = blocked ? ids.filter((id) => !blocked.has(id)) : ids;
+    return (blocked?.size ?? 0) + (await this.#applyInSteps(action, queue, left, details)).size;
+  }
+
+  /** Resolves with the ids that it changed. */
+  async #applyInSteps(action: Action, queue: string, ids: readonly string[], details: ActionDetails): Promise<Set<string>> {
+    const { state, name, storedAt } = details;
+    const [group, error] = encodeError(details.error);
+    const changed = new Set<string>();
+    let untidy = false;
     for (let next = 0; next < ids.length; ) {
-      const args = ['', '', action, ...details, ...ids.slice(next, next + OPERATE_IDS)];
-      const reply = (await this.#receipts.run(this.#connection.open(), OPERATE, queue, args)) as string;
-      const [through, count] = reply.split(' ').map(Number) as [number, number];
-      next += through;
-      changed += count;
+      const page = ids.slice(next, next + IDS_AT_ONCE);
+      const request = { action, ids: page, state, name, storedAt, failure: { group, error } };
+      const reply = await this.#tokens.run(this.#connection.open(), OPERATE, queue, ['', '', JSON.stringify(request)]);
+      const [marks = '', needsTidying] = (reply as string).split(' ');
+      for (const [index, mark] of [...marks].entries()) if (mark === '1') changed.add(page[index] as string);
+      next += marks.length;
+      untidy ||= needsTidying === '1';
     }
+    if (untidy) await this.#tidy(queue);
     return changed;
   }
 
-  async setPaused(queue: string, paused: boolean): Promise<void> {
-    await this.#receipts.run(this.#connection.prepare(queue), SET_PAUSED, queue, ['', '', paused ? '1' : '0']);
+  /** Passes the change on to children and parents. It is stored, so if this fails a worker does it. */
+  async #tidy(queue: string): Promise<void> {
+    const link = await this.#connection.open();
+    for (let step = 0; step < TIDY_STEPS && (await link.run(TIDY, queue, []).catch(() => 0)) === 1; step++);
+    await this.#courier.carry(queue);
+  }
+
+  /** With neither `paused` nor `limits`, it undoes the limits. */
+  async configure(queue: string, change: { tenant?: string; paused?: boolean; limits?: Limits }): Promise<void> {
+    const request = JSON.stringify({ ...change, limits: change.limits && JSON.stringify(change.limits) });
+    await this.#tokens.run(this.#connection.prepare(queue), CONFIGURE, queue, ['', '', request]);
   }
 }

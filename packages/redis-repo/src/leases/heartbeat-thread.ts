@@ -1,32 +1,38 @@
+// The thread that renews a worker's leases while the main thread cannot. Most workers never need that, and a client
+// costs far more memory than a bare thread, so the client is loaded only when a lease first goes without an exchange.
 import { parentPort, workerData } from 'node:worker_threads';
-import { OwnScriptClient } from '../transport/script-client.js';
-import type { ThreadData } from './heartbeat.js';
-import { type LeaseTerms, Renewer, renewalIntervalMs } from './renewer.js';
+import type { KeptLease, ThreadData } from './thread-data.js';
 
-const { recipe, prefix, leaseMs, pulse, toleratedMs } = workerData as ThreadData;
-// A silent socket must be replaced several times within a lease. On a server that is just slow, the main thread renews.
-const options = { ...recipe.options, replyTimeoutMs: 1500 };
-const side = new OwnScriptClient({ recipe: { ...recipe, options }, prefix });
-const renewer = new Renewer(
-  () => side.open(),
-  (renewal) => parentPort?.postMessage(renewal),
-);
-let leases: readonly LeaseTerms[] = [];
-let lastPulse = -1;
-let lastPulseAt = 0;
+/** Loading and connecting take up to a second on a busy machine, which a shorter lease has no time for. */
+const SHORT_LEASE_MS = 5000;
 
-function beat(): void {
-  const current = Atomics.load(pulse, 0);
-  if (current !== lastPulse) lastPulseAt = performance.now();
-  lastPulse = current;
-  // A main loop that stays silent past its commands' timeouts is stuck, and its commands should go to others.
-  if (performance.now() - lastPulseAt > Math.max(leaseMs, Atomics.load(toleratedMs, 0))) return;
-  // The main thread notices the silence, renews by itself and reports what is wrong.
-  for (const terms of leases) renewer.renew(terms).catch(() => {});
+const data = workerData as ThreadData;
+const lastChanges = new WeakMap<Int32Array, { value: number; at: number }>();
+const leases = new Map<string, KeptLease>();
+let renewer: Promise<(lease: KeptLease) => Promise<void>> | undefined;
+
+function loadRenewer(): NonNullable<typeof renewer> {
+  renewer ??= import('./renewer.js').then(({ createRenewer }) => createRenewer(data));
+  return renewer;
 }
 
-parentPort?.on('message', (terms: readonly LeaseTerms[]) => {
-  leases = terms;
-  beat();
-});
-setInterval(beat, renewalIntervalMs(leaseMs));
+function unchangedForMs(shared: Int32Array): number {
+  const value = Atomics.load(shared, 0);
+  const last = lastChanges.get(shared);
+  if (last?.value === value) return performance.now() - last.at;
+  lastChanges.set(shared, { value, at: performance.now() });
+  return 0;
+}
+
+function beat(): void {
+  // A main thread that stays silent past its commands' timeouts is stuck, and its commands should go to others.
+  const stuck = unchangedForMs(data.pulse) > Math.max(data.leaseMs, Atomics.load(data.toleratedMs, 0));
+  for (const lease of leases.values()) {
+    const overdue = unchangedForMs(lease.contact) > 1.25 * data.intervalMs;
+    if (overdue && !stuck && Atomics.load(lease.contact, 0) !== 0) void loadRenewer().then((renew) => renew(lease));
+  }
+}
+
+if (data.leaseMs < SHORT_LEASE_MS) void loadRenewer();
+parentPort?.on('message', (lease: KeptLease) => leases.set(lease.queue, lease));
+setInterval(beat, data.intervalMs / 2);

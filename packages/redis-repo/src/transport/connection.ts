@@ -1,7 +1,6 @@
 import { checkTypes, DEFAULT_QUEUE } from '@keelq/core/storage';
 import { type ClientRecipe, isResilientClient, primariesOf } from '@keelq/resilient-client/bare';
 import { registryKey } from '../format/keys.js';
-import { REGISTER } from '../scripts/operate.js';
 import { type ConnectionOptions, noServerError, prefixOf, toClusterRecipe, toRecipe } from './options.js';
 import { OwnScriptClient, ScriptClient } from './script-client.js';
 import { describeServer, hasHiddenShards, refuseUnfit, type ServerDescription } from './servers.js';
@@ -129,7 +128,7 @@ export class Connection {
       const server = known ?? (await describeServer(link.client, { key: link.keys(queue).pending }));
       refuseUnfit(server, this.#options.allowEviction);
     }
-    if (queue !== DEFAULT_QUEUE) await link.run(REGISTER, queue, [queue], { moreKeys: [registryKey(this.prefix)] });
+    if (queue !== DEFAULT_QUEUE) await link.register(queue);
     this.#prepared.set(queue, true);
     return link;
   }

@@ -20,3 +20,7 @@ export async function* scanPages<Item>(read: (cursor: string) => Promise<Page<It
 export function scanHash(link: ScriptClient, key: string): AsyncGenerator<string[]> {
   return scanPages((cursor) => link.read(['HSCAN', key, cursor, 'COUNT', '500']) as Promise<Page<string>>);
 }
+
+export function pairsOf(flat: readonly string[]): [string, string][] {
+  return Array.from({ length: flat.length / 2 }, (_, index) => [flat[2 * index] as string, flat[2 * index + 1] as string]);
+}

@@ -1,8 +1,15 @@
-import { type AnyResilientClient, createBareClient, runCommand, runScript } from '@keelq/resilient-client/bare';
-import { keysOf, type QueueKeys } from '../format/keys.js';
-import type { Script } from '../lua/script.js';
+import { type AnyResilientClient, createBareClient, defineRepeatableScript, runCommand, runScript } from '@keelq/resilient-client/bare';
+import { CONSTANTS } from '../format/constants.js';
+import { keysOf, type QueueKeys, registryKey } from '../format/keys.js';
+import { Script } from '../lua/script.js';
 import type { ServerRecipe } from './options.js';
 import { closedError, rethrow, toStorageError } from './storage-error.js';
+
+const UPGRADE = new Script('upgrade', { UPGRADES: true });
+const OLDER_FORMAT = new RegExp(`KEELQ_FORMAT (1|${CONSTANTS.UPGRADING})\\b`);
+
+/** The set of named queues lies in a slot of its own on a cluster. The delete lets a worker start on a full server. */
+const REGISTER = defineRepeatableScript("redis.call('SREM', KEYS[1], '') return redis.call('SADD', KEYS[1], ARGV[1])");
 
 export interface RunOptions {
   /** Follow the queue's keys. */
@@ -17,6 +24,7 @@ export class ScriptClient {
   readonly recipe: ServerRecipe;
   readonly prefix: string;
   readonly #keys = new Map<string, QueueKeys>();
+  readonly #upgrades = new Map<string, Promise<void>>();
 
   constructor(client: AnyResilientClient, recipe: ServerRecipe, prefix: string) {
     this.client = client;
@@ -38,11 +46,29 @@ export class ScriptClient {
     return keys;
   }
 
+  /** A script that meets a queue of format 1 has changed nothing, and runs again once the queue is taken over. */
   run(script: Script, queue: string, args: readonly (string | Buffer)[], options: RunOptions = {}): Promise<unknown> {
     const { moreKeys, buffers, waitForReplicas } = options;
     const own = script.keysIn(this.keys(queue));
-    const keys = moreKeys?.length ? [...own, ...moreKeys] : own;
-    return runScript(this.client, script.repeatable, { keys, args, buffers, waitForReplicas }).catch(rethrow);
+    const call = { keys: moreKeys?.length ? [...own, ...moreKeys] : own, args, buffers, waitForReplicas };
+    return runScript(this.client, script.repeatable, call).catch(async (error) => {
+      if (!(error instanceof Error && OLDER_FORMAT.test(error.message))) rethrow(script.locate(error));
+      await this.#upgrade(queue);
+      return this.run(script, queue, args, options);
+    });
+  }
+
+  #upgrade(queue: string): Promise<void> {
+    const upgrade = async (): Promise<void> => {
+      while ((await this.run(UPGRADE, queue, [])) === 1);
+    };
+    const running = this.#upgrades.get(queue) ?? upgrade().finally(() => this.#upgrades.delete(queue));
+    this.#upgrades.set(queue, running);
+    return running;
+  }
+
+  async register(queue: string): Promise<void> {
+    await runScript(this.client, REGISTER, { keys: [registryKey(this.prefix)], args: [queue] }).catch(rethrow);
   }
 
   /** For a command that is safe to repeat and whose second word is its key. */

@@ -1,7 +1,7 @@
 import { StorageError } from '@keelq/core';
 import { messageOf, type StorageErrorCode } from '@keelq/core/storage';
 import { mayHaveRun } from '@keelq/resilient-client/bare';
-import { FORMAT_VERSION } from '../lua/base.js';
+import { CONSTANTS } from '../format/constants.js';
 
 const REFUSALS = /\b(WRONGPASS|NOAUTH|NOPERM|WRONGTYPE|CROSSSLOT|MISCONF|NOREPLICAS)\b|^ERR\b/;
 /** Node's codes for a certificate that cannot be verified, or that is for another name. */
@@ -22,7 +22,7 @@ function explain(error: unknown): [StorageErrorCode, string] {
   for (let link = error; link instanceof Error; link = link.cause) {
     const format = /KEELQ_FORMAT (\S+)/.exec(link.message);
     if (format) {
-      const found = `Redis holds keelq's format ${format[1]}, and this version reads format ${FORMAT_VERSION}`;
+      const found = `Redis holds keelq's format ${format[1]}, and this version reads format ${CONSTANTS.FORMAT}`;
       return ['KEELQ_NEWER_FORMAT', `${found}. Upgrade keelq`];
     }
     if (/\bOOM command\b/.test(link.message)) {

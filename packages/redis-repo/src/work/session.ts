@@ -6,114 +6,136 @@ import {
   type SessionOptions,
   type WorkSession,
 } from '@keelq/core/storage';
+import { Caretaker } from '../leases/caretaker.js';
+import { endLease } from '../leases/end-lease.js';
 import { Heartbeat } from '../leases/heartbeat.js';
-import { renew, sweep } from '../leases/renewer.js';
-import { encodeLimits } from '../scripts/exchange.js';
-import { INTERRUPT, READ_MARK } from '../scripts/lease.js';
+import { Script } from '../lua/script.js';
+import type { Courier } from '../steps/courier.js';
 import type { Connection } from '../transport/connection.js';
-import type { OwnScriptClient, ScriptClient } from '../transport/script-client.js';
+import type { Inbox } from '../transport/inbox.js';
+import type { ScriptClient } from '../transport/script-client.js';
 import { closedError } from '../transport/storage-error.js';
-import { Exchanger } from './exchanger.js';
+import { decodeHandoff, Exchanger } from './exchange.js';
 
+const OPEN_LEASE = new Script('openLease');
 const LEAVE_WITHIN_MS = 1000;
 
-export class RedisSession implements WorkSession {
-  readonly #connection: Connection;
+interface SessionParts {
+  readonly connection: Connection;
+  readonly inbox: Inbox;
+  readonly courier: Courier;
+}
+
+interface QueueLease {
+  readonly id: string;
+  /** Orders the worker's limits among others', and stays the same through a lost lease. */
+  readonly rank: string;
+  readonly exchanger: Exchanger;
+}
+
+export async function openSession(parts: SessionParts, options: SessionOptions): Promise<WorkSession> {
+  const link = await parts.connection.open();
+  await parts.inbox.open();
+  if (parts.connection.closed) throw closedError();
+  return new RedisSession(parts, link, options);
+}
+
+class RedisSession implements WorkSession {
+  readonly #parts: SessionParts;
   readonly #link: ScriptClient;
   readonly #options: SessionOptions;
   readonly #heartbeat: Heartbeat;
-  /** Names the lists that end this session's waits. */
-  readonly #inbox = generateId();
-  /** By queue: a connection that may block. */
-  readonly #waiters = new Map<string, OwnScriptClient>();
-  readonly #interrupted = new Set<string>();
-  readonly #exchangers = new Map<string, Exchanger>();
+  readonly #caretaker: Caretaker;
+  /** By queue. */
+  readonly #leases = new Map<string, QueueLease>();
   #left = false;
   readonly #onClose = async (): Promise<void> => {
     await this.#options.onClosing?.();
     await this.leave();
   };
 
-  constructor(connection: Connection, link: ScriptClient, options: SessionOptions) {
-    this.#connection = connection;
+  constructor(parts: SessionParts, link: ScriptClient, options: SessionOptions) {
+    this.#parts = parts;
     this.#link = link;
     this.#options = options;
-    this.#heartbeat = new Heartbeat(link, options);
-    connection.beforeClose.add(this.#onClose);
+    this.#heartbeat = new Heartbeat(link, options.leaseMs);
+    this.#caretaker = new Caretaker(link, parts.inbox, this.leaseMs, options);
+    parts.connection.beforeClose.add(this.#onClose);
   }
 
-  async lease(queue: string): Promise<string> {
-    const link = await this.#connection.prepare(queue);
-    const earlier = this.#heartbeat.leaseOn(queue);
-    if (earlier) await sweep(link, queue, { ending: earlier.lease, clean: true });
+  get leaseMs(): number {
+    return this.#heartbeat.leaseMs;
+  }
+
+  async lease(queue: string, concurrency: number): Promise<string> {
+    const { connection, inbox } = this.#parts;
+    const link = await connection.prepare(queue);
+    const { leaseMs } = this;
+    const { channel } = inbox;
+    const { worker } = this.#options;
+    const earlier = this.#leases.get(queue);
+    if (earlier) await endLease(link, queue, { lease: earlier.id, clean: true });
+    const lease = generateId();
     const limits = this.#options.limits.get(queue);
-    const terms = { queue, lease: generateId(), leaseMs: this.#heartbeat.leaseMs, limits: encodeLimits(limits) };
-    const reply = await renew(link, terms, JSON.stringify({ ...this.#options.worker, limits }));
-    this.#heartbeat.keep(terms);
-    if (reply !== 'lost' && reply[1] !== '') await sweep(link, queue, { token: reply[1] });
-    return terms.lease;
+    const request = {
+      lease,
+      rank: earlier?.rank,
+      limits: limits && JSON.stringify(limits) !== '{}' ? JSON.stringify(limits) : undefined,
+      // A subscriber on another node of a cluster does not show on the queue's own.
+      channel: link.sharded ? undefined : channel,
+    };
+    const description = JSON.stringify({ ...worker, concurrency, limits, leaseMs, channel });
+    const rank = (await link.run(OPEN_LEASE, queue, [JSON.stringify(request), description])) as string;
+    if (earlier) inbox.unlisten(earlier.id);
+    const names = concurrency > 0 ? `\t${worker.handles.join('\t')}\t` : '\t';
+    this.#leases.set(queue, { id: lease, rank, exchanger: new Exchanger({ leaseMs, channel, names }) });
+    if (this.#left) {
+      await endLease(link, queue, { lease, clean: true });
+      throw closedError();
+    }
+    inbox.listen(lease, (body) => this.#onMessage(queue, lease, body));
+    this.#heartbeat.keep(queue, lease);
+    await this.#caretaker.keep(queue, lease);
+    return lease;
   }
 
-  exchange(request: ExchangeRequest): Promise<ExchangeReply | undefined> {
-    if (this.#connection.closed || this.#left) return Promise.reject(closedError());
-    return request.waitMs === undefined ? this.#exchangeOn(this.#link, request) : this.#wait(request, request.waitMs);
+  #onMessage(queue: string, lease: string, body: string): void {
+    if (body === '') {
+      this.#options.onWake(lease);
+      return;
+    }
+    this.#heartbeat.noteHandoff(queue);
+    this.#options.onHandoff(lease, decodeHandoff(body));
   }
 
-  #exchangeOn(link: ScriptClient, request: ExchangeRequest): Promise<ExchangeReply | undefined> {
+  async exchange(request: ExchangeRequest): Promise<ExchangeReply | undefined> {
     const { queue } = request;
-    const exchanger = this.#exchangers.get(queue) ?? new Exchanger();
-    this.#exchangers.set(queue, exchanger);
-    return exchanger.exchange(link, request, this.#heartbeat.leaseOn(queue)?.limits ?? '');
+    if (this.#parts.connection.closed || this.#left) throw closedError();
+    const reply = await this.#leases.get(queue)?.exchanger.exchange(this.#link, request);
+    if (!reply) return undefined;
+    this.#heartbeat.noteExchange(queue, request.holding || reply.claimed.length + reply.wanted.length > 0);
+    if (reply.mail) void this.#parts.courier.carry(queue);
+    return reply;
   }
 
-  /** The claim is sent right behind the blocking pop, so the server runs it the moment there is work. */
-  async #wait(request: ExchangeRequest, waitMs: number): Promise<ExchangeReply | undefined> {
-    const { queue } = request;
-    const side = this.#waiters.get(queue) ?? this.#connection.side(this.#link);
-    this.#waiters.set(queue, side);
-    const link = side.link ?? (await side.open());
-    // A pop that fails is harmless: the claim behind it succeeds or fails by itself.
-    const popped = link.read(['BLPOP', this.#inboxOf(queue), link.keys(queue).signal, `${waitMs / 1000}`]);
-    const [pop, exchange] = await Promise.allSettled([popped, this.#exchangeOn(link, request)]);
-    this.#interrupted.delete(queue);
-    if (exchange.status === 'rejected') throw exchange.reason;
-    // Unless it always fails, as under an ACL without BLPOP, which would make this a busy loop.
-    if (pop.status === 'rejected' && pop.reason.code === 'KEELQ_STORAGE_REFUSED') throw pop.reason;
-    return exchange.value;
-  }
-
-  interrupt(queue: string): void {
-    if (this.#interrupted.has(queue)) return;
-    this.#interrupted.add(queue);
-    // If this fails, the wait ends by its own timeout.
-    this.#link.run(INTERRUPT, queue, [], { moreKeys: [this.#inboxOf(queue)] }).catch(() => {});
-  }
-
-  #inboxOf(queue: string): string {
-    return this.#link.keys(queue).inbox + this.#inbox;
-  }
-
-  tolerateSilence(ms: number): void {
-    this.#heartbeat.tolerateSilence(ms);
-  }
-
-  async readMark(queue: string, name: string, keepMs: number, timing?: string): Promise<{ mark: number; now: number }> {
-    const args = timing === undefined ? [name, `${keepMs}`] : [name, `${keepMs}`, timing];
-    const [mark, now] = (await this.#link.run(READ_MARK, queue, args)) as [number, number];
-    return { mark, now };
+  pulse(toleratedMs: number): void {
+    this.#heartbeat.pulse(toleratedMs);
   }
 
   /** If the server cannot be reached, the leases expire by themselves. */
   async leave(): Promise<void> {
     if (this.#left) return;
     this.#left = true;
-    this.#connection.beforeClose.delete(this.#onClose);
-    const link = this.#link;
-    await Promise.all([...this.#waiters.values()].map((side) => this.#connection.release(side)));
-    const ended = (await this.#heartbeat.stop()).flatMap(({ queue, lease }) => [
-      sweep(link, queue, { ending: lease, clean: true }),
-      link.read(['DEL', this.#inboxOf(queue)]),
-    ]);
-    await Promise.race([Promise.allSettled(ended), sleep(LEAVE_WITHIN_MS, undefined, { ref: false })]);
+    const { connection, inbox, courier } = this.#parts;
+    connection.beforeClose.delete(this.#onClose);
+    this.#caretaker.stop();
+    const ended = [...this.#leases].map(async ([queue, { id }]) => {
+      inbox.unlisten(id);
+      await Promise.all([endLease(this.#link, queue, { lease: id, clean: true }), courier.finished(queue)]);
+    });
+    const timeout = new AbortController();
+    const deadline = sleep(LEAVE_WITHIN_MS, undefined, { signal: timeout.signal }).catch(() => {});
+    await Promise.all([this.#heartbeat.stop(), Promise.race([Promise.allSettled(ended), deadline])]);
+    timeout.abort();
   }
 }

@@ -1,0 +1,2 @@
+-- Changes nothing. Like every script, it fails on another format.
+return nowText

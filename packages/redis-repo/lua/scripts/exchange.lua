@@ -1,0 +1,98 @@
+-- Settles, renews the lease, then claims (see storage/work.ts in core). Lists travel as one string each way, which costs
+-- both sides less than an element for each command. Replies with facts as JSON, the claimed ids, and their records.
+local request, names, unstarted = cjson.decode(ARGV[1]), ARGV[2], ARGV[3]
+local doneText, settlementsText = ARGV[4], ARGV[5]
+local lease = request.lease
+server.evenWhenFull()
+local fields = run('HMGET', K.holdings, lease, lease .. ':offer')
+local last = leases.parseHolding(fields[1])
+if not last or last.sequence > request.sequence then return 'lost' end
+
+local optional = { C.OPTIONAL_KEYS }
+if call('EXISTS', unpack(optional)) == 0 then
+  for _, key in ipairs(optional) do touched[key] = false end
+end
+local taking = claim.start(lease, names)
+
+local function listOrNil(list)
+  return #list > 0 and list or nil
+end
+
+-- Adds what a repeat must find out afresh.
+local function reply(facts, idsText)
+  facts.now, facts.followed = now, meta.followedUntil and events.followed() or nil
+  facts.mail = mayExist(K.mail) and mail.waiting() or nil
+  if mayExist(K.aborts) then
+    facts.aborted = listOrNil(ranges.under(K.aborts, lease, '5000'))
+    for index, member in ipairs(facts.aborted or {}) do facts.aborted[index] = string.sub(member, #lease + 2) end
+  end
+  for index, journal in ipairs(mayExist(K.journals) and each('HMGET', K.journals, taking.ids) or {}) do
+    if journal then
+      facts.journaled = facts.journaled or {}
+      facts.journaled[#facts.journaled + 1] = index - 1
+    end
+  end
+  -- Only a corrupt record holds a newline, and none holds one followed by the lease's id.
+  return { cjson.encode(facts), idsText, table.concat(taking.texts, '\n' .. string.sub(lease, -C.BOUNDARY_LENGTH)) }
+end
+
+local function encodeIds()
+  return #taking.ids > 0 and cjson.encode(taking.ids) or '[]'
+end
+
+if last.sequence == request.sequence then
+  claim.resend(taking, cjson.decode(last.claimed))
+  run('ZADD', K.leases, 'XX', now + request.leaseMs, lease)
+  local facts = cjson.decode(last.answer)
+  facts.more, facts.wakeInMs = true, 0
+  return reply(facts, encodeIds())
+end
+
+local handed = leases.closeOffer(lease, fields[2])
+if last.sequence + 1 < request.sequence or #handed < request.handed then
+  -- The server has lost writes, in a failover or a restart, so it and the worker no longer agree on what the lease holds.
+  run('HDEL', K.holdings, lease)
+  run('ZADD', K.leases, 'NX', now + request.leaseMs, lease)
+  return 'lost'
+end
+
+local answer = settle.all(lease, settlementsText == '' and {} or cjson.decode(settlementsText), cjson.decode(doneText))
+if request.report then history.addReport(lease, request.report) end
+if #handed > request.handed then claim.resend(taking, { unpack(handed, request.handed + 1) }) end
+housekeeping.run()
+
+local facts = { refused = listOrNil(answer.refused), wanted = listOrNil(answer.wanted) }
+local paused = server.isPaused()
+facts.limited = (paused or meta.limits or mayExist(K.tenantRules) and run('EXISTS', K.tenantRules) == 1) and true or nil
+if request.only then
+  if request.count > 0 then claim.only(taking, request.only) end
+elseif paused then
+  offers.forgetWakes(lease)
+else
+  facts.more, facts.suspects = claim.ready(taking, request, facts.limited)
+end
+
+local claimed = #taking.ids
+if request.offer and not facts.more and claimed < request.count then
+  facts.offered = request.offer == 'handoff' and request.count - claimed or 0
+  offers.open({
+    lease = lease, credit = facts.offered, handed = 0, sequence = string.format('%d', request.sequence),
+    leaseMs = string.format('%d', request.leaseMs), channel = request.channel, ids = '', names = names,
+  })
+end
+if request.holding or claimed > 0 or facts.wanted then
+  run('ZADD', K.leases, string.format('%d', now + request.leaseMs), lease)
+else
+  run('ZREM', K.leases, lease)
+end
+local idsText = encodeIds()
+leases.saveHolding(lease, {
+  sequence = request.sequence, prefetched = request.prefetched + math.max(0, claimed - request.count),
+  unstarted = unstarted, claimed = idsText,
+  answer = cjson.encode({ refused = facts.refused, wanted = facts.wanted, offered = facts.offered, limited = facts.limited }),
+})
+
+local nextAt, schedulesDue = housekeeping.outlook()
+if nextAt or mayExist(K.alarm) then facts.wakeInMs = alarm.assign(lease, nextAt) end
+facts.schedulesDue = schedulesDue or nil
+return reply(facts, idsText)

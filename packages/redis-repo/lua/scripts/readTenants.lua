@@ -1,0 +1,38 @@
+-- Replies with JSON for one `tenant`, or for the tenants that stand out.
+local request = cjson.decode(ARGV[1])
+local since, longest = {}, {}
+
+-- `waits` has each line by when its first command became ready. A tenant has few lines, and few lines have no tenant.
+local rows = run('ZRANGE', K.waits, '0', 10 * C.TENANTS_LISTED - 1, 'WITHSCORES')
+for at = 1, #rows, 2 do
+  local tenant = string.match(rows[at], '[^\t]*$')
+  if tenant ~= '' and not since[tenant] then
+    since[tenant] = math.floor(rows[at + 1] / 1000)
+    if #longest < C.TENANTS_LISTED then longest[#longest + 1] = tenant end
+  end
+end
+
+local function describe(tenant)
+  local rules = tenants.rules(tenant)
+  -- Of a tenant that is not among the longest waits, only the line of priority 0 can be found without a search.
+  local ordinary = not since[tenant] and run('ZSCORE', K.waits, '\t' .. lines.bandOf(0) .. '\t' .. tenant)
+  local readySince = since[tenant] or (ordinary and math.floor(ordinary / 1000))
+  return {
+    tenant = tenant, ready = tonumber(run('ZSCORE', K.tenantReady, tenant)) or 0, running = tenants.running(tenant),
+    oldestReadyMs = readySince and math.max(0, now - readySince) or nil, paused = rules.paused or false,
+    pausedUntil = (rules.pausedUntil or 0) > now and rules.pausedUntil or nil, limits = rules.limits,
+  }
+end
+
+local function describeAll(names)
+  for index, tenant in ipairs(names) do names[index] = describe(tenant) end
+  return #names > 0 and names or nil
+end
+
+if request.tenant then return cjson.encode(describe(request.tenant)) end
+return cjson.encode({
+  total = run('ZCARD', K.tenantReady),
+  mostWaiting = describeAll(run('ZREVRANGE', K.tenantReady, '0', C.TENANTS_LISTED - 1)),
+  longestWait = describeAll(longest),
+  withRules = describeAll(run('HRANDFIELD', K.tenantRules, C.TENANTS_LISTED)),
+})
