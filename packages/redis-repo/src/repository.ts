@@ -53,7 +53,10 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
     writer,
     relay: createRelayTarget(connection, writer),
     work: { open: (session) => openSession({ connection, inbox, courier }, session) },
-    results: { watch: (queue, id, onChange) => watches.watch(queue, id, onChange), follow: (queue) => followEvents(connection, inbox, queue) },
+    results: {
+      watch: (queue, id, onChange) => watches.watch(queue, id, onChange),
+      follow: (queue) => followEvents(connection, inbox, queue),
+    },
     schedules: createScheduleStore(connection, tokens),
     journals: createJournalStore(connection, tokens),
     inspector: createInspector(connection, operator),

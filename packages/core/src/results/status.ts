@@ -1,5 +1,6 @@
 import type { BusConfig } from '../bus/config.js';
 import type { CommandPolicy } from '../command/definition.js';
+import { describeSteps, type StepStatus } from '../steps/describe.js';
 import type { CommandDetail } from '../storage/inspector.js';
 import type { StoredError } from '../storage/stored-error.js';
 import type { AttemptRecord, LogLine } from '../storage/work.js';
@@ -27,6 +28,10 @@ export interface CommandStatus<Result = unknown> {
   /** The last lines from `context.log` and the last attempts, oldest first. */
   readonly logs: readonly LogLine[];
   readonly runs: readonly AttemptRecord[];
+  /** In the order in which they started, without their values. */
+  readonly steps: readonly StepStatus[];
+  /** The command whose step dispatched this one, while this one is pending or failed. */
+  readonly parent: CommandDetail['parent'];
   readonly createdAt: number;
   /** When a command that is delayed or waiting falls due. */
   readonly dueAt: number | undefined;
@@ -42,7 +47,8 @@ export async function status(
   id: string,
   options: LookupOptions = {},
 ): Promise<CommandStatus | undefined> {
-  return readStatus(bus, toTarget(bus, STATUS, definition, id, options));
+  const found = await readStatus(bus, toTarget(bus, STATUS, definition, id, options));
+  return found === 'other' ? undefined : found;
 }
 
 export async function cancel(
@@ -55,10 +61,12 @@ export async function cancel(
   return (await repository.inspector.apply('cancel', queue, [id], { name })) > 0;
 }
 
-export async function readStatus(bus: BusConfig, target: Target): Promise<CommandStatus | undefined> {
+/** `'other'` when the id belongs to a command with another name. */
+export async function readStatus(bus: BusConfig, target: Target): Promise<CommandStatus | 'other' | undefined> {
   const { repository, queue, name, id } = target;
   const found = await repository.inspector.find(queue, id, { content: false, decode: bus.codec.decode });
-  if (found?.name !== name) return undefined;
+  if (found === undefined) return undefined;
+  if (found.name !== name) return 'other';
   const { attempts, progress, result, error, logs, runs, createdAt } = found;
   const state = stateOf(found);
   return {
@@ -73,6 +81,8 @@ export async function readStatus(bus: BusConfig, target: Target): Promise<Comman
     error,
     logs,
     runs,
+    steps: found.journaled ? await describeSteps(repository, queue, id) : [],
+    parent: found.parent,
     createdAt,
     dueAt: state === 'delayed' || state === 'waiting' ? found.dueAt : undefined,
     finishedAt: hasEnded(state) ? (found.completedAt ?? found.failedAt) : undefined,

@@ -1,7 +1,8 @@
 -- Reads one schedule by `name`, a page from `offset`, or those that are `due`. Replies with the time, a number, and a
 -- name and an entry for each. The number is the total for a page, and for a name the mark that format 1 left.
 local request = cjson.decode(ARGV[1])
-local reply, names, bytes = { now, 0 }, nil, 0
+local reply, bytes = { now, 0 }, 0
+local names
 if request.name then
   names = { request.name }
   reply[2] = tonumber(run('HGET', K.notes, C.NOTE_MARK .. 'schedule:' .. request.name)) or 0

@@ -20,9 +20,13 @@ export function createRelayTarget(connection: Connection, writer: RedisWriter): 
     async *marks(queue, source) {
       const link = await connection.open();
       const read = (cursor: string): Promise<[string, string[]]> =>
-        link.read(['HSCAN', link.keys(queue).notes, cursor, 'MATCH', `${NOTE.mark}*`, 'COUNT', '400']) as Promise<[string, string[]]>;
+        link.read(['HSCAN', link.keys(queue).notes, cursor, 'MATCH', `${NOTE.mark}*`, 'COUNT', '400']) as Promise<
+          [string, string[]]
+        >;
       for await (const fields of scanPages(read)) {
-        const marks = pairsOf(fields).flatMap(([name, owner]) => (owner === source ? name.slice(NOTE.mark.length) : []));
+        const marks = pairsOf(fields).flatMap(([name, owner]) =>
+          owner === source ? name.slice(NOTE.mark.length) : [],
+        );
         if (marks.length > 0) yield marks;
       }
     },

@@ -47,7 +47,11 @@ export class RedisWriter implements CommandWriter {
   }
 
   /** Resolves with undefined only if the guard does not hold. */
-  async store(queue: string, commands: readonly NewCommand[], guard: RelayGuard | undefined): Promise<Write | undefined> {
+  async store(
+    queue: string,
+    commands: readonly NewCommand[],
+    guard: RelayGuard | undefined,
+  ): Promise<Write | undefined> {
     const { connection, tokens } = this.#parts;
     const link = connection.preparedLink(queue) ?? connection.prepare(queue);
     const { script, args } = this.#callFor(commands, guard);
@@ -95,7 +99,13 @@ function decodeWrite(reply: string): Write {
   const at = Number.parseInt(reply, 10);
   const space = reply.indexOf(' ');
   // A token that format 1 left lists its duplicates after commas.
-  if (space < 0) return { at, duplicates: reply.includes(',') ? reply.split(',').slice(1).map(Number) : NONE, replaced: NONE, debounced: NONE };
+  if (space < 0)
+    return {
+      at,
+      duplicates: reply.includes(',') ? reply.split(',').slice(1).map(Number) : NONE,
+      replaced: NONE,
+      debounced: NONE,
+    };
   const remarks: Remark[] = JSON.parse(reply.slice(space + 1));
   const those = (outcome: Remark[1]): Remark[] => remarks.filter((remark) => remark[1] === outcome);
   return {

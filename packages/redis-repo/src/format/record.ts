@@ -27,11 +27,34 @@ export interface StoredRecord extends ClaimedCommand, Omit<Extras, keyof Claimed
 
 /** `awaited` is for a child, whose parent wants its result. */
 export function encodeBody(command: NewCommand, awaited = command.watch !== undefined): string {
-  const { priority = '', name, payload, metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, tick } = command;
-  const bare = !awaited && (metadata ?? maxAttempts ?? original ?? parking ?? dedupeMs ?? debounce ?? keep ?? tick) === undefined;
+  const {
+    priority = '',
+    name,
+    payload,
+    metadata,
+    maxAttempts,
+    original,
+    parking,
+    dedupeMs,
+    debounce,
+    keep,
+    tick,
+  } = command;
+  const bare =
+    !awaited && (metadata ?? maxAttempts ?? original ?? parking ?? dedupeMs ?? debounce ?? keep ?? tick) === undefined;
   const extras: Extras | undefined = bare
     ? undefined
-    : { metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, awaited: awaited || undefined, tickAt: tick?.time };
+    : {
+        metadata,
+        maxAttempts,
+        original,
+        parking,
+        dedupeMs,
+        debounce,
+        keep,
+        awaited: awaited || undefined,
+        tickAt: tick?.time,
+      };
   return `${priority}\t${encodeKeys(command)}\t${name}\t${extras ? JSON.stringify(extras) : ''}\t${payload}`;
 }
 

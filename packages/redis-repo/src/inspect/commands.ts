@@ -49,7 +49,11 @@ interface PageRequest extends CommandFilter {
   readonly idsOnly?: true;
 }
 
-async function readPage(link: ScriptClient, queue: string, request: PageRequest): Promise<[cursor: string, ...fields: string[]]> {
+async function readPage(
+  link: ScriptClient,
+  queue: string,
+  request: PageRequest,
+): Promise<[cursor: string, ...fields: string[]]> {
   const { name, group, tenant } = request;
   // The script's JSON reader refuses half a surrogate pair, and nothing stored has one.
   if ([name, group, tenant].some((text) => text?.isWellFormed() === false)) return [''];
@@ -59,7 +63,14 @@ async function readPage(link: ScriptClient, queue: string, request: PageRequest)
 export async function listCommands(
   link: ScriptClient,
   queue: string,
-  { state, cursor: given = '', limit, name, group, tenant }: CommandFilter & { state: CommandState; cursor?: string; limit: number },
+  {
+    state,
+    cursor: given = '',
+    limit,
+    name,
+    group,
+    tenant,
+  }: CommandFilter & { state: CommandState; cursor?: string; limit: number },
 ): Promise<{ commands: CommandSummary[]; cursor: string | undefined }> {
   const cursor = Buffer.from(given, 'base64url').toString();
   if (given !== '' && !CURSORS[state].test(cursor)) throw invalidOption('cursor', 'one that a page returned', given);
@@ -99,14 +110,18 @@ export async function findCommand(
   { content = true, decode = decodePayload }: FindOptions,
 ): Promise<CommandDetail | undefined> {
   if (!couldBeId(id)) return undefined;
-  const [factsText, value] = (await link.run(FIND, queue, [JSON.stringify({ id, content })], { buffers: true })) as Buffer[];
+  const [factsText, value] = (await link.run(FIND, queue, [JSON.stringify({ id, content })], {
+    buffers: true,
+  })) as Buffer[];
   if (!factsText || !value) return undefined;
   const facts: DetailFacts = JSON.parse(factsText.toString());
   const record = decodeRecord(id, value.toString());
   const parent = facts.parent === undefined ? undefined : JSON.parse(facts.parent);
   return {
     ...toSummary(queue, record, facts),
-    ...(content && !facts.ending ? contentOf(record, value) : { payload: undefined, metadata: undefined, bytes: undefined }),
+    ...(content && !facts.ending
+      ? contentOf(record, value)
+      : { payload: undefined, metadata: undefined, bytes: undefined }),
     progress: facts.progress === undefined ? undefined : decode(facts.progress),
     result: facts.result === undefined ? undefined : decode(facts.result),
     logs: linesOf(facts.logs),
@@ -121,7 +136,11 @@ function linesOf<Line>(text: string): Line[] {
   return text.split('\n').flatMap((line) => (line === '' ? [] : JSON.parse(line)));
 }
 
-function toSummary(queue: string, record: StoredRecord, { state, cancelled, wakeAt, ending: endingText }: SummaryFacts): CommandSummary {
+function toSummary(
+  queue: string,
+  record: StoredRecord,
+  { state, cancelled, wakeAt, ending: endingText }: SummaryFacts,
+): CommandSummary {
   const ending: Ending | undefined = endingText === undefined ? undefined : JSON.parse(endingText);
   const { id, crashes, priority, orderingKey, tenant } = record;
   const { name, attempts, createdAt, error } = ending ?? record;
@@ -149,7 +168,8 @@ function contentOf(record: StoredRecord, value: Buffer): Pick<CommandDetail, 'pa
   try {
     return {
       payload: decodePayload(record.name === '' ? '' : record.payload),
-      metadata: record.metadata === undefined ? undefined : (decodePayload(record.metadata) as CommandDetail['metadata']),
+      metadata:
+        record.metadata === undefined ? undefined : (decodePayload(record.metadata) as CommandDetail['metadata']),
       bytes: record.original === undefined ? undefined : Buffer.from(record.original, 'base64'),
     };
   } catch {

@@ -77,7 +77,9 @@ export function createInspector(connection: Connection, operator: Operator): Ins
     },
     setPaused: async (queue, paused) => operator.configure(checkQueue(queue), { paused: Boolean(paused) }),
     setLimits: async (queue, limits) =>
-      operator.configure(checkQueue(queue), { limits: limits === undefined ? undefined : checkQueueLimits('limits', limits) }),
+      operator.configure(checkQueue(queue), {
+        limits: limits === undefined ? undefined : checkQueueLimits('limits', limits),
+      }),
     setTenantPaused: async (queue, tenant, paused) =>
       operator.configure(checkQueue(queue), { tenant: checkName('tenant', tenant), paused: Boolean(paused) }),
     setTenantLimits: async (queue, tenant, limits) =>
@@ -88,7 +90,8 @@ export function createInspector(connection: Connection, operator: Operator): Ins
     async releaseWorker(workerId) {
       const link = await connection.open();
       const release = async (queue: string): Promise<void> => {
-        for (const [lease, { id }] of await readWorkers(link, queue)) if (id === workerId) await endLease(link, queue, { lease });
+        for (const [lease, { id }] of await readWorkers(link, queue))
+          if (id === workerId) await endLease(link, queue, { lease });
       };
       await Promise.all((await connection.queues()).map(release));
     },

@@ -40,13 +40,20 @@ export class Operator {
     const ids = [...new Set(given)].filter(couldBeId);
     // Removing a command unblocks the next under its key, which a worker could take before a later step removes it.
     const blockedFirst = ids.length > 1 && (action === 'cancel' || action === 'delete') && details.state === undefined;
-    const blocked = blockedFirst ? await this.#applyInSteps(action, queue, ids, { ...details, state: 'blocked' }) : undefined;
+    const blocked = blockedFirst
+      ? await this.#applyInSteps(action, queue, ids, { ...details, state: 'blocked' })
+      : undefined;
     const left = blocked ? ids.filter((id) => !blocked.has(id)) : ids;
     return (blocked?.size ?? 0) + (await this.#applyInSteps(action, queue, left, details)).size;
   }
 
   /** Resolves with the ids that it changed. */
-  async #applyInSteps(action: Action, queue: string, ids: readonly string[], details: ActionDetails): Promise<Set<string>> {
+  async #applyInSteps(
+    action: Action,
+    queue: string,
+    ids: readonly string[],
+    details: ActionDetails,
+  ): Promise<Set<string>> {
     const { state, name, storedAt } = details;
     const [group, error] = encodeError(details.error);
     const changed = new Set<string>();

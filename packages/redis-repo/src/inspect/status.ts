@@ -37,7 +37,8 @@ export async function readStatus(link: ScriptClient, queue: string): Promise<Que
 }
 
 function withReport(worker: WorkerEntry, report: string): LiveWorker {
-  const [running = 0, busySlots = 0, concurrency = worker.concurrency] = report === '' ? [] : report.split(' ').map(Number);
+  const [running = 0, busySlots = 0, concurrency = worker.concurrency] =
+    report === '' ? [] : report.split(' ').map(Number);
   return { ...worker, running, busySlots, concurrency };
 }
 
@@ -61,7 +62,12 @@ export async function readTenant(link: ScriptClient, queue: string, tenant: stri
 }
 
 export async function readTenants(link: ScriptClient, queue: string): Promise<TenantOverview> {
-  const { total, mostWaiting = [], longestWait = [], withRules = [] } = JSON.parse((await link.run(READ_TENANTS, queue, ['{}'])) as string);
+  const {
+    total,
+    mostWaiting = [],
+    longestWait = [],
+    withRules = [],
+  } = JSON.parse((await link.run(READ_TENANTS, queue, ['{}'])) as string);
   return {
     total,
     mostWaiting: mostWaiting.map(toTenantStatus),
@@ -70,6 +76,22 @@ export async function readTenants(link: ScriptClient, queue: string): Promise<Te
   };
 }
 
-function toTenantStatus({ tenant, ready, running, oldestReadyMs, paused, pausedUntil, limits }: TenantFacts): TenantStatus {
-  return { tenant, ready, running, oldestReadyMs, paused, pausedUntil, limits: limits === undefined ? undefined : JSON.parse(limits) };
+function toTenantStatus({
+  tenant,
+  ready,
+  running,
+  oldestReadyMs,
+  paused,
+  pausedUntil,
+  limits,
+}: TenantFacts): TenantStatus {
+  return {
+    tenant,
+    ready,
+    running,
+    oldestReadyMs,
+    paused,
+    pausedUntil,
+    limits: limits === undefined ? undefined : JSON.parse(limits),
+  };
 }

@@ -51,7 +51,12 @@ export class Caretaker {
   #failing = false;
   #stopped = false;
 
-  constructor(link: ScriptClient, inbox: Inbox, leaseMs: number, listener: Pick<SessionOptions, 'onWake' | 'onHealth'>) {
+  constructor(
+    link: ScriptClient,
+    inbox: Inbox,
+    leaseMs: number,
+    listener: Pick<SessionOptions, 'onWake' | 'onHealth'>,
+  ) {
     this.#link = link;
     this.#inbox = inbox;
     this.#leaseMs = leaseMs;
@@ -117,7 +122,9 @@ export class Caretaker {
     if (group.length === 0) return;
     const link = this.#link;
     const isActive = async (queues: readonly TendedQueue[]): Promise<boolean> => {
-      const keys = queues.map(({ queue }) => link.keys(queue)).flatMap(({ leases, ready, ring, mail }) => [leases, ready, ring, mail]);
+      const keys = queues
+        .map(({ queue }) => link.keys(queue))
+        .flatMap(({ leases, ready, ring, mail }) => [leases, ready, ring, mail]);
       return (await link.read(['EXISTS', ...keys])) !== 0;
     };
     try {

@@ -32,7 +32,14 @@ export class Heartbeat {
       const file = new URL('./heartbeat-thread.js', import.meta.url);
       if (!existsSync(file)) throw new Error('its file is missing, as it is in a bundle');
       const intervalMs = renewalIntervalMs(leaseMs);
-      const workerData: ThreadData = { recipe, prefix, leaseMs, intervalMs, pulse: this.#pulse, toleratedMs: this.#toleratedMs };
+      const workerData: ThreadData = {
+        recipe,
+        prefix,
+        leaseMs,
+        intervalMs,
+        pulse: this.#pulse,
+        toleratedMs: this.#toleratedMs,
+      };
       // The program's loaders and preloads are not needed there, and some need the main loop.
       const thread = new Worker(file, { workerData, execArgv: [], env: { ...process.env, NODE_OPTIONS: '' } });
       thread.on('error', warnOfNoThread);
@@ -79,5 +86,8 @@ function warnOfNoThread(reason: unknown): void {
   if (warned) return;
   warned = true;
   const effect = 'A handler that blocks it for a whole lease (60 s by default) will be run again';
-  warn('KEELQ_NO_HEARTBEAT_THREAD', `Leases are renewed from the event loop, not a thread: ${messageOf(reason)}. ${effect}`);
+  warn(
+    'KEELQ_NO_HEARTBEAT_THREAD',
+    `Leases are renewed from the event loop, not a thread: ${messageOf(reason)}. ${effect}`,
+  );
 }

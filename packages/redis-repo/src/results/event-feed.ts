@@ -59,7 +59,10 @@ class RedisEventFeed implements EventFeed {
     this.#endWait?.();
   };
 
-  async #call(request: { after?: number; leave?: true }): Promise<[count: number, wasRegistered: number, ...entries: unknown[]]> {
+  async #call(request: {
+    after?: number;
+    leave?: true;
+  }): Promise<[count: number, wasRegistered: number, ...entries: unknown[]]> {
     const text = JSON.stringify({ ...request, address: this.#address, channel: this.#inbox.channel });
     return (await (await this.#connection.open()).run(FOLLOW, this.#queue, [text])) as [number, number];
   }
@@ -103,7 +106,8 @@ class RedisEventFeed implements EventFeed {
     let reached = count;
     for (let at = 0; at < entries.length; at += 2) {
       reached = entries[at] as number;
-      for (const event of JSON.parse(entries[at + 1] as string)) events.push(Object.assign(event, { queue: this.#queue }));
+      for (const event of JSON.parse(entries[at + 1] as string))
+        events.push(Object.assign(event, { queue: this.#queue }));
     }
     const lapsed = this.#lapsed || wasRegistered === 0;
     const missed = Math.max(lapsed ? 1 : 0, reached - this.#position - events.length);
@@ -127,7 +131,10 @@ class RedisEventFeed implements EventFeed {
     this.#inbox.onChange.delete(this.#onNews);
     this.#endWait?.();
     // If this fails, the registration lapses by itself.
-    const left = Promise.race([this.#call({ leave: true }).catch(() => {}), sleep(LEAVE_WITHIN_MS, undefined, { ref: false })]);
+    const left = Promise.race([
+      this.#call({ leave: true }).catch(() => {}),
+      sleep(LEAVE_WITHIN_MS, undefined, { ref: false }),
+    ]);
     const { beforeClose } = this.#connection;
     const waitForIt = async (): Promise<void> => void (await left);
     beforeClose.delete(this.#onRepositoryClosing);

@@ -146,7 +146,9 @@ export class Watches {
     let answers: string[] = [];
     try {
       const link = await this.#connection.open();
-      answers = (await link.run(WATCH, queue, [JSON.stringify({ channel: this.#inbox.channel, check, forget })])) as string[];
+      answers = (await link.run(WATCH, queue, [
+        JSON.stringify({ channel: this.#inbox.channel, check, forget }),
+      ])) as string[];
     } catch {
       // What was to be forgotten expires by itself. The watches ask again until the server is back or they are stopped.
       await sleep(POLL_EVERY_MS, undefined, { ref: false });

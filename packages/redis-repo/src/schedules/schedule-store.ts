@@ -11,7 +11,10 @@ const PUT_SCHEDULES = new Script('putSchedules');
 const ENTRY = /^([^\t]*)\t(\d*)\t(\d+)\t(\d*)\t/;
 
 export function createScheduleStore(connection: Connection, tokens: WriteTokens): ScheduleStore {
-  async function read(queue: string, request: object): Promise<{ now: number; figure: number; schedules: StoredSchedule[] }> {
+  async function read(
+    queue: string,
+    request: object,
+  ): Promise<{ now: number; figure: number; schedules: StoredSchedule[] }> {
     const reply = await (await connection.open()).run(READ_SCHEDULES, queue, [JSON.stringify(request)]);
     const [now, figure, ...fields] = reply as [number, number, ...string[]];
     return { now, figure, schedules: pairsOf(fields).map(decodeSchedule) };

@@ -1,4 +1,10 @@
-import { type AnyResilientClient, createBareClient, defineRepeatableScript, runCommand, runScript } from '@keelq/resilient-client/bare';
+import {
+  type AnyResilientClient,
+  createBareClient,
+  defineRepeatableScript,
+  runCommand,
+  runScript,
+} from '@keelq/resilient-client/bare';
 import { CONSTANTS } from '../format/constants.js';
 import { keysOf, type QueueKeys, registryKey } from '../format/keys.js';
 import { Script } from '../lua/script.js';

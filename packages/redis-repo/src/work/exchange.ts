@@ -41,7 +41,10 @@ export class Exchanger {
   }
 
   /** `mail` says that the queue has letters for others. */
-  async exchange(link: ScriptClient, request: ExchangeRequest): Promise<(ExchangeReply & { mail: boolean }) | undefined> {
+  async exchange(
+    link: ScriptClient,
+    request: ExchangeRequest,
+  ): Promise<(ExchangeReply & { mail: boolean }) | undefined> {
     const reply = (await link.run(EXCHANGE, request.queue, this.#argsOf(link, request))) as 'lost' | string[];
     if (reply === 'lost') return undefined;
     const [factsText = '', idsText = '', joined = ''] = reply;
@@ -82,7 +85,21 @@ export class Exchanger {
       if (settlement.kind === 'done') done.push(settlement.id);
       else others.push(encodeSettlement(settlement, queue));
     }
-    const header = { lease, sequence, handed, holding, prefetched, count, ahead, suspects, offer, only, report, leaseMs, channel };
+    const header = {
+      lease,
+      sequence,
+      handed,
+      holding,
+      prefetched,
+      count,
+      ahead,
+      suspects,
+      offer,
+      only,
+      report,
+      leaseMs,
+      channel,
+    };
     return [
       JSON.stringify(header),
       names,
@@ -114,7 +131,12 @@ function encodeSettlement(settlement: Exclude<Settlement, { kind: 'done' }>, que
     case 'suspend':
       return { kind, id, wakeAt: settlement.wakeAt && Math.ceil(settlement.wakeAt), signals: settlement.signals };
     case 'report':
-      return { kind, id, progress: settlement.progress, logs: settlement.logs?.map((line) => `${JSON.stringify(line)}\n`).join('') };
+      return {
+        kind,
+        id,
+        progress: settlement.progress,
+        logs: settlement.logs?.map((line) => `${JSON.stringify(line)}\n`).join(''),
+      };
     case 'journal': {
       const { put, erase, resetAttempts, spawn } = settlement;
       const children = spawn?.children.map((child) => ({
@@ -144,7 +166,8 @@ async function readLarge(
   const places = texts.flatMap((text, index) => (text === '' ? index : []));
   const large = places.map((index) => ids[index] as string);
   const { pending, running } = link.keys(queue);
-  const read = (key: string): Promise<(string | null)[]> => link.read(['HMGET', key, ...large]) as Promise<(string | null)[]>;
+  const read = (key: string): Promise<(string | null)[]> =>
+    link.read(['HMGET', key, ...large]) as Promise<(string | null)[]>;
   const [values, owners] = await Promise.all([read(pending), read(running)]);
   for (const [at, index] of places.entries()) texts[index] = values[at] ?? '';
   return large.filter((_, at) => owners[at] !== lease);

@@ -1,13 +1,19 @@
-import { type Dispatch, type Evidence, MAX_ATTEMPTS, type Run } from './evidence.js';
+import {
+  type Dispatch,
+  type Evidence,
+  MAX_ATTEMPTS,
+  type Run,
+  TENANT_CONCURRENCY,
+  type Violation,
+} from './evidence.js';
+import { hasUnexcusedRepeat, mostAtOnce } from './excuses.js';
 
 /** Three silent attempts of five seconds, for the write and for an ordered one ahead of it. */
 const DISPATCH_DEADLINE_MS = 40_000;
-/** A worker that comes back may start what it had claimed before it learns that its lease is gone. */
-const LEARNS_WITHIN_MS = 2000;
 /** The server counts whole milliseconds, on another clock. */
 const CLOCK_SLACK_MS = 5;
 
-export type Rule =
+type Rule =
   | 'lost'
   | 'ran although not stored'
   | 'committed but never ran'
@@ -17,15 +23,10 @@ export type Rule =
   | 'wrong attempts'
   | 'early'
   | 'out of order'
+  | 'tenant over its limit'
   | 'hung'
   | 'never dispatched'
   | 'left pending';
-
-export interface Violation {
-  readonly rule: Rule;
-  /** A tag or an id. */
-  readonly subject: string;
-}
 
 /** Judges a run from the journals and the two hashes. It uses nothing of keelq. */
 export function check(evidence: Evidence): Violation[] {
@@ -35,6 +36,7 @@ export function check(evidence: Evidence): Violation[] {
   return [
     ...dispatches.flatMap((dispatch) => brokenRules(dispatch, evidence).map((rule) => breach(rule)(dispatch.tag))),
     ...overtakers(evidence).map(breach('out of order')),
+    ...tenantsOverLimit(evidence).map(breach('tenant over its limit')),
     ...[...runs.keys()].filter((tag) => !tags.has(tag)).map(breach('never dispatched')),
     ...pending.map(breach('left pending')),
   ];
@@ -52,7 +54,7 @@ function brokenRules(dispatch: Dispatch, evidence: Evidence): Rule[] {
   if (outcome === 'not-stored') return seen ? [...broken, 'ran although not stored'] : broken;
   if (outcome === 'unknown' && !seen) return broken;
   // Every id is new, so a dispatch can only have been a duplicate of its own first copy.
-  if (outcome === 'duplicate' || hasUnexcusedRepeat(runs, evidence)) broken.push('repeated');
+  if (outcome === 'duplicate' || hasUnexcusedRepeat(runs, evidence.absences)) broken.push('repeated');
   if (!reachedItsEnd(dispatch, runs, failure)) broken.push('lost');
   if (runs.some((run) => run.id !== id)) broken.push('wrong id');
   if (runs.some(({ attempt }) => !isDue(attempt, dispatch, runs))) broken.push('wrong attempts');
@@ -69,7 +71,7 @@ function finishedAt(dispatch: Dispatch, runs: readonly Run[]): number {
   return Math.min(...last.map(({ endedAt }) => endedAt ?? Number.POSITIVE_INFINITY));
 }
 
-/** keelq fails a command whose worker has died under it four times. */
+/** keelq fails a command whose worker has died under it five times. */
 function wasGivenUp(runs: readonly Run[], failure: string | undefined): boolean {
   return runs.length > 0 && failure?.includes('KEELQ_CRASHED') === true;
 }
@@ -86,18 +88,14 @@ function isDue(attempt: number, dispatch: Dispatch, runs: readonly Run[]): boole
   return attempt === 1 || runs.some((run) => run.attempt === attempt - 1 && run.endedAt !== undefined);
 }
 
-/** Of two runs of one attempt, one must belong to a worker that went away between them. */
-function hasUnexcusedRepeat(runs: readonly Run[], { absences }: Evidence): boolean {
-  const wentAway = (run: Run, other: Run): boolean =>
-    absences.some(
-      ({ worker, from, to }) =>
-        worker === run.worker && from < other.startedAt && run.startedAt < to + LEARNS_WITHIN_MS,
-    );
-  return runs.some((first, index) =>
-    runs
-      .slice(index + 1)
-      .some((second) => second.attempt === first.attempt && !wentAway(first, second) && !wentAway(second, first)),
-  );
+function tenantsOverLimit({ dispatches, runs, absences }: Evidence): string[] {
+  const byTenant = new Map<string, Run[]>();
+  for (const { tag, limitedTenant } of dispatches) {
+    if (limitedTenant === undefined) continue;
+    if (!byTenant.has(limitedTenant)) byTenant.set(limitedTenant, []);
+    byTenant.get(limitedTenant)?.push(...(runs.get(tag) ?? []));
+  }
+  return [...byTenant].filter(([, own]) => mostAtOnce(own, absences) > TENANT_CONCURRENCY).map(([tenant]) => tenant);
 }
 
 /** Commands that started before the one ahead of them under their ordering key had finished. */

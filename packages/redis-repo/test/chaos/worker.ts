@@ -1,21 +1,54 @@
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createCommandBus, handle, startWorker } from '@keelq/core';
+import { createCommandBus, type HandlerContext, handle, handleBatch, startWorker } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
-import type { RunLine } from './evidence.js';
+import { type RunLine, TENANT_CONCURRENCY } from './evidence.js';
+import { featureHandlers } from './feature-handlers.js';
+import { TREE_QUEUES } from './features.js';
 import { now, openJournal } from './journal.js';
-import { Task } from './task.js';
+import { Batched, CallApi, Crunch, Invoice, Task, type TaskPayload } from './task.js';
 
-const [url, journal] = process.argv.slice(2) as [string, string];
+const [url, journal, service] = process.argv.slice(2) as [string, string, 'shop' | 'billing'];
 const note = openJournal<RunLine>(journal);
 
-const task = handle(Task, async ({ tag, failures, sleepMs }, { id, attempt }) => {
+async function perform({ tag, failures, sleepMs }: TaskPayload, { id, attempt }: HandlerContext): Promise<void> {
   note([tag, now(), id, attempt]);
   if (sleepMs > 0) await sleep(sleepMs);
   note([tag, now()]);
   if (attempt <= failures) throw new Error('Failed as planned');
+}
+
+const crunch = handle(Crunch, ({ tag, failures, sleepMs }, { id, attempt }) => {
+  note([tag, now(), id, attempt]);
+  // To the worker this is a busy loop, but it leaves the processor to the other processes.
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, sleepMs);
+  note([tag, now()]);
+  if (attempt <= failures) throw new Error('Failed as planned');
 });
 
-const bus = createCommandBus({ repository: createRedisRepository({ url }), handlers: [task] });
+const batched = handleBatch(Batched, { maxSize: 20, maxWaitMs: 20 }, (items) =>
+  Promise.all(items.map(({ payload, context, fail }) => perform(payload, context).catch(fail))),
+);
+
+const SERVICES = {
+  shop: () => ({
+    handlers: [
+      handle(Task, perform),
+      crunch,
+      batched,
+      handle(CallApi, perform),
+      ...featureHandlers(openJournal(join(dirname(journal), `features-${basename(journal)}`))),
+    ],
+    options: {
+      queues: [...TREE_QUEUES, 'api', 'quotes', 'exports'],
+      limits: { api: { perTenant: { concurrency: TENANT_CONCURRENCY } } },
+    },
+  }),
+  billing: () => ({ handlers: [handle(Task, perform), handle(Invoice, perform)], options: {} }),
+};
+
+const { handlers, options } = SERVICES[service]();
+const bus = createCommandBus({ repository: createRedisRepository({ url }), handlers });
 // A worker that starts during an outage is refused, and tries again as it would under a supervisor.
-while (!(await startWorker(bus, { concurrency: 100 }).catch(() => sleep(200))));
+while (!(await startWorker(bus, { concurrency: 100, ...options }).catch(() => sleep(200))));
 console.log('started');
