@@ -19,7 +19,7 @@ afterAll(async () => {
 });
 
 /** For a longer search: MODEL_SEEDS=7,8,9 MODEL_RUNS=300 npx vitest run test/model */
-const { MODEL_SEEDS = '1,2,3', MODEL_RUNS = 4 } = process.env;
+const { MODEL_SEEDS = '1,2,3', MODEL_RUNS = 3 } = process.env;
 
 let prefixes = 0;
 
@@ -70,12 +70,14 @@ describe('any sequence of operations gives the same results in memory and on Red
   const timeout = seeds.length * MODEL_RUNS * 20_000;
   test.concurrent.each(Object.entries(SCENARIOS))('%s', { timeout }, async (_, scenario) => {
     const seen = new Set();
-    const sequences = fc.array(operationsOf(scenario), { maxLength: 150, size: 'max' });
+    // Several lists make a short sequence rare, and still let a failing one shrink to nothing.
+    const part = fc.array(operationsOf(scenario), { maxLength: 100, size: 'max' });
+    const sequences = fc.tuple(part, part, part).map((parts) => parts.flat());
     const property = fc.asyncProperty(scenario.limits, sequences, (limits, operations) =>
       compare(scenario, limits, operations, seen),
     );
     for (const seed of seeds)
-      await fc.assert(property, { seed, numRuns: Number(MODEL_RUNS), includeErrorInReport: true });
+      await fc.assert(property, { seed, numRuns: Number(MODEL_RUNS), unbiased: true, includeErrorInReport: true });
     const outcomes = [
       'refused',
       'wanted',

@@ -120,12 +120,12 @@ export function operationsOf(scenario) {
   const ids = fc.uniqueArray(id, { minLength: 1, maxLength: most(4) });
   const tenantWeight = scenario.holdsTenants ? 1 : 0;
   return fc.oneof(
-    operation('write', 12, {
+    operation('write', 14, {
       commands: fc.array(command, { minLength: 1, maxLength: most(4) }),
-      watched: rarely(true),
+      watched: fc.boolean(),
     }),
     operation('store', 1, { command, runAt: maybe(1) }),
-    operation('exchange', 24, {
+    operation('exchange', 36, {
       worker,
       settlements: fc.array(settlementsOf(scenario, command), { maxLength: most(3) }),
       count: scenario.count,
@@ -140,7 +140,7 @@ export function operationsOf(scenario) {
     operation('skipExchange', 1, { worker }),
     operation('leave', 1, { worker }),
     operation('lease', 1, { worker }),
-    operation('apply', 8, {
+    operation('apply', 10, {
       action: fc.constantFrom('retry', 'retry', 'run-now', 'cancel', 'delete'),
       ids,
       state: rarely('ready', 'running', 'failed'),
@@ -153,7 +153,7 @@ export function operationsOf(scenario) {
     operation('markAsDone', 1, { id }),
     operation('markAsFailed', 1, { id }),
     operation('notify', 3, { id, name: fc.constantFrom('job', 'other') }),
-    operation('find', 4, { id }),
+    operation('find', 6, { id }),
     operation('browse', 2, { name: maybe('job'), group: maybe('Error: no #'), tenant: rarely('t') }),
   );
 }
