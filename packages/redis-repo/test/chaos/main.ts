@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '@keelq/testkit';
 import { Command, InvalidArgumentError } from 'commander';
-import { check, type Violation } from './checker.js';
-import { type Evidence, readJournals } from './evidence.js';
+import { check } from './checker.js';
+import { type Evidence, type FeatureEvidence, readJournals, type Violation } from './evidence.js';
+import { checkFeatures } from './feature-checker.js';
 import { Schedule } from './schedule.js';
+import { countPending, readLeftovers, readServer } from './server-state.js';
 import { Stage } from './stage.js';
 
 /** After the last fault: how long the backlog may stay the same size before the run is judged as it stands. */
@@ -47,17 +49,10 @@ async function drain({ redis, producers, workers, outbox }: Stage): Promise<void
   let [fewest, shrankAt] = [Number.POSITIVE_INFINITY, 0];
   do {
     await sleep(100);
-    const left = await redis.call<number>('HLEN', 'command:pending');
+    const left = (await countPending(redis)) + (await readLeftovers(redis)).length;
     if (left < fewest) [fewest, shrankAt] = [left, performance.now()];
   } while (fewest > 0 && performance.now() - shrankAt < STALL_MS);
   for (const { name, child } of workers) if (!child.running) throw new Error(`${name} crashed:\n${child.stderr}`);
-}
-
-async function readHashes({ redis }: Stage): Promise<Pick<Evidence, 'failed' | 'pending'>> {
-  const fields = await redis.call<string[]>('HGETALL', 'command:failed');
-  const failed = new Map<string, string>();
-  for (let at = 0; at < fields.length; at += 2) failed.set(fields[at] as string, fields[at + 1] as string);
-  return { failed, pending: await redis.call('HKEYS', 'command:pending') };
 }
 
 function countBy<Item>(items: readonly Item[], label: (item: Item) => string): Record<string, number> {
@@ -81,10 +76,21 @@ function summarize({ dispatches, runs, failed }: Evidence): Record<string, numbe
     runs: sum(lists.map(({ length }) => length)),
     'second runs': sum(lists.map((list) => list.length - new Set(list.map(({ attempt }) => attempt)).size)),
     'in the failed hash': failed.size,
+    'of those, by crashes': [...failed.values()].filter((value) => value.includes('KEELQ_CRASHED')).length,
   };
 }
 
-function printViolations(violations: readonly Violation[], { dispatches, runs }: Evidence): void {
+function summarizeFeatures({ plans, featureRuns }: FeatureEvidence): Record<string, number> {
+  return {
+    ...countBy(plans, ({ kind }) => `features asked: ${kind}`),
+    ...countBy([...featureRuns.keys()], (tag) => `features run: ${tag.split(' ', 1)[0]}`),
+  };
+}
+
+function printViolations(
+  violations: readonly Violation[],
+  { dispatches, runs, featureRuns }: Evidence & FeatureEvidence,
+): void {
   const counts = countBy(violations, ({ rule }) => rule);
   console.table(counts);
   for (const broken of Object.keys(counts)) {
@@ -92,7 +98,7 @@ function printViolations(violations: readonly Violation[], { dispatches, runs }:
     console.log(
       `The first "${rule}": ${subject}`,
       dispatches.find(({ tag }) => tag === subject),
-      runs.get(subject),
+      runs.get(subject) ?? featureRuns.get(subject),
     );
   }
 }
@@ -106,13 +112,13 @@ const schedule = new Schedule(stage, seed, receipts);
 // The faults go on for as long as a slow machine needs, within reason.
 await schedule.run(5 * duration * 1000);
 await drain(stage);
-const hashes = await readHashes(stage);
+const held = await readServer(stage.redis);
 await stage.close();
 
-const evidence = { ...(await readJournals(folder)), ...hashes, absences: stage.absences };
-const violations = check(evidence);
+const evidence = { ...(await readJournals(folder)), ...held, absences: stage.absences };
+const violations = [...check(evidence), ...checkFeatures(evidence)];
 console.table(schedule.counts);
-console.table(summarize(evidence));
+console.table({ ...summarize(evidence), ...summarizeFeatures(evidence) });
 if (violations.length === 0) {
   await rm(folder, { recursive: true });
   console.log('Passed: nothing was lost, repeated without cause, early or out of order');
