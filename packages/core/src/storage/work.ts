@@ -247,6 +247,8 @@ export interface SessionOptions {
 export interface WorkSession {
   /** How long a lease that holds commands lasts after an exchange or a handoff. */
   readonly leaseMs: number;
+  /** Storage's clock, if it can be read from here. Otherwise the worker goes by the last reply and its own clock. */
+  now?(): number;
   /** Takes a lease on a queue, in place of any earlier one, and resolves with its id. */
   lease(queue: string, concurrency: number): Promise<string>;
   /** Resolves with undefined when the lease has ended. */

@@ -330,7 +330,7 @@ export class QueueConsumer implements JobSource {
   }
 
   toStorageTime(at: number): number {
-    return this.#lastLease?.toStorageTime(at) ?? Date.now();
+    return this.#host.session.now?.() ?? this.#lastLease?.toStorageTime(at) ?? Date.now();
   }
 
   noteProgress(job: Job, value: unknown): void {

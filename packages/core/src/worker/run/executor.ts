@@ -44,7 +44,7 @@ export class Executor {
     state.startedAt = now;
     state.deadline = Number.POSITIVE_INFINITY;
     state.runningSeat = this.#running.add(job);
-    this.#clock.observe(now);
+    this.#clock.beforeStart(now);
     const verdict = this.#admit(job);
     if (verdict) this.#conclude(verdict);
     else this.#call(job, state.handler as Handler);
@@ -141,7 +141,7 @@ export class Executor {
 
   /** The job has just kept the event loop for this long, which counts against its own timeout and no other. */
   noteBlocking(job: Job, tookMs: number, now: number): void {
-    job.state.blockedMs += this.#clock.noteStart(tookMs, now);
+    job.state.blockedMs += this.#clock.afterStart(tookMs, now);
   }
 
   abort(job: Job, reason: KeelqError): void {
