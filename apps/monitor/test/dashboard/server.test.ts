@@ -104,7 +104,8 @@ describe('the API', () => {
     const reader = (
       await dashboard(new Request('http://app.test/api/actions', { method: 'POST', headers, body }))
     ).body.getReader();
-    await reader.read();
+    // The first steps may find nothing.
+    await until(async () => /"changed":[1-9]/.test(Buffer.from((await reader.read()).value).toString()));
     await reader.cancel();
     await until(() => ended);
     expect((await counts()).ready).toSatisfy((left) => left > 2500 && left < 5000);
