@@ -5,13 +5,25 @@ import { LUA_FILES } from '../dist/lua/files.generated.js';
 import { Script } from '../dist/lua/script.js';
 
 /** Not every script uses every function of the prelude, and the assembled lines are not the source's. */
-const OPTIONS = ['--std', 'lua51', '--read-globals', 'redis', 'cjson', 'KEYS', '--globals', 'ARGV', '--no-max-line-length'];
+const OPTIONS = [
+  '--std',
+  'lua51',
+  '--read-globals',
+  'redis',
+  'cjson',
+  'KEYS',
+  '--globals',
+  'ARGV',
+  '--no-max-line-length',
+];
 const UNUSED_IN_PRELUDE = /^lua\/prelude\.lua.*(unused|never accessed)/;
 
 function problemsOf({ source, origins }) {
   const check = spawnSync('luacheck', [...OPTIONS, '--formatter', 'plain', '-'], { input: source, encoding: 'utf8' });
   if (check.error || check.status > 2) throw check.error ?? new Error(check.stderr);
-  const problems = [...check.stdout.matchAll(/^stdin:(\d+):\d+: (.*)$/gm)].map(([, line, text]) => `${origins[line - 1]}: ${text}`);
+  const problems = [...check.stdout.matchAll(/^stdin:(\d+):\d+: (.*)$/gm)].map(
+    ([, line, text]) => `${origins[line - 1]}: ${text}`,
+  );
   const modules = [...source.matchAll(/^local (\w+) = setmetatable\(\{\}, lazy\)$/gm)].map(([, name]) => name);
   for (const [index, line] of source.split('\n').entries()) {
     for (const [, module, name] of line.matchAll(/(?<![\w.'])(\w+)\.(\w+)/g)) {

@@ -27,6 +27,10 @@ export class MemorySession implements WorkSession {
     queues.beforeClose.add(this.#onClose);
   }
 
+  now(): number {
+    return this.#queues.now();
+  }
+
   async lease(name: string, concurrency: number): Promise<string> {
     const queue = this.#queues.use(name);
     const earlier = this.#leases.get(queue);

@@ -133,19 +133,20 @@ export class Engine implements ConsumerHost, ExecutorHost {
       // A queue that cannot be reached must not keep slots from the others.
       if (!consumer.stalled)
         unclaimed -= consumer.reserved + Math.min(consumer.slots.waiting.length, consumer.slots.idle);
-      if (consumer.eager && consumer.slots.free > 0) eager += 1;
+      if (consumer.eager) eager += 1;
     }
     for (let tried = 0, first = this.#turn; tried < consumers.length; tried++) {
       const consumer = consumers[(first + tried) % consumers.length] as QueueConsumer;
       const { slots } = consumer;
       if (this.#mode === 'stopping') this.#windDown(consumer);
-      const share = consumer.eager && slots.free > 0 ? Math.ceil(unclaimed / eager--) : Math.min(1, unclaimed);
+      const waitsForTurn = consumer.eager && consumer.exchanging;
+      const share = consumer.eager ? Math.ceil(unclaimed / eager--) : Math.min(1, unclaimed);
       const freeSlots = ownsSlots ? slots.free : Math.min(slots.free, Math.max(0, share));
       const claiming = this.#mode === 'working' && slots.capacity > 0;
       const asked = consumer.step({ claiming, freeSlots, allowance, ownsSlots }, now);
       if (asked > 0 && unclaimed > 0) this.#turn = (first + tried + 1) % consumers.length;
       allowance -= asked;
-      unclaimed -= asked;
+      unclaimed -= waitsForTurn ? Math.max(0, share) : asked;
     }
   }
 

@@ -31,7 +31,8 @@ local function keep(id, ending)
     if settings.failed == false then return false end
     failures.add(id, ending.record)
     -- Only a worker knows the definition, so only its word can lift a bound.
-    if settings.failed or ending.run then retention.set(C.CLASS_FAILED .. ending.name, settings.failed) end
+    local class = C.CLASS_FAILED .. ending.name
+    retention.set(class, settings.failed or (not ending.run and retention.boundsOf(class)))
     return true
   end
   if not settings.completed or reason == 'deleted' or reason == 'replaced' then return false end

@@ -3,7 +3,7 @@
 -- the order of finishing. A timer removes what expires while nothing else finishes.
 local cache, grown = {}, {}
 
-local function boundsOf(class)
+function retention.boundsOf(class)
   if cache[class] == nil then
     local text = mayExist(K.retention) and run('HGET', K.retention, class)
     cache[class] = text and cjson.decode(text)
@@ -13,7 +13,7 @@ end
 
 -- Notes that a class has a new record, which came with these bounds or none. Call `enforce` afterwards.
 function retention.set(class, bounds)
-  local old = boundsOf(class)
+  local old = retention.boundsOf(class)
   if bounds and not (old and old.ageMs == bounds.ageMs and old.count == bounds.count) then
     run('HSET', K.retention, class, cjson.encode(bounds))
   elseif old and not bounds then
@@ -23,20 +23,20 @@ function retention.set(class, bounds)
 end
 
 function retention.hasExpired(class, finishedAt)
-  local bounds = boundsOf(class)
+  local bounds = retention.boundsOf(class)
   return bounds and bounds.ageMs and finishedAt + bounds.ageMs <= now or false
 end
 
 -- How many records of a class are past its age.
 function retention.countExpired(class)
-  local ageMs = (boundsOf(class) or {}).ageMs
+  local ageMs = (retention.boundsOf(class) or {}).ageMs
   if not ageMs then return 0 end
   return run('ZLEXCOUNT', K.kept, '[' .. class .. '\t', string.format('(%s\t%013d', class, math.max(0, now - ageMs + 1)))
 end
 
 -- Removes as many records past the bounds as one script should, and returns how many.
 function retention.trim(class)
-  local bounds = boundsOf(class)
+  local bounds = retention.boundsOf(class)
   if not bounds then return 0 end
   local surplus = bounds.count and ranges.countUnder(K.kept, class) - bounds.count or 0
   surplus = math.max(surplus, retention.countExpired(class))

@@ -111,6 +111,7 @@ function KINDS.journal(settlement)
 end
 
 local KEEPS_CLAIM = { failing = true, report = true, journal = true }
+local GOES_BACK = { release = true, retry = true, suspend = true }
 
 local function refuse(answer, id, owner, lease, endsClaim)
   answer.refused[#answer.refused + 1] = id
@@ -128,8 +129,8 @@ end
 local function settleEach(lease, settlements, answer)
   for _, settlement in ipairs(settlements) do
     local id, kind = settlement.id, settlement.kind
-    -- A child that this spawns may have the id of a command that is about to leave.
-    if settlement.spawn then leaveTogether() end
+    -- Whatever puts a command into a line must come after the departures before it, which may do so too.
+    if #leaving > 0 and (GOES_BACK[kind] or settlement.spawn) then leaveTogether() end
     local owner = run('HGET', K.running, id)
     if owner ~= lease then
       refuse(answer, id, owner, lease, not KEEPS_CLAIM[kind])

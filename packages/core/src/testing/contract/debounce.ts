@@ -106,7 +106,7 @@ export const DEBOUNCE_CASES: Cases = {
     const watches = [rig.watch('a'), rig.watch('b')];
     for (const [index, watch] of watches.entries()) {
       await rig.write({ ...edit('ab'.charAt(index)), watch: watch.token });
-      watch.start(true);
+      watch.start(true, 'a');
     }
     const worker = await rig.claimer();
     await worker.claim();

@@ -113,9 +113,11 @@ export class QueueConsumer implements JobSource {
     return !this.exchanging && !this.#exchangeWanted && this.settler.unconfirmed === 0;
   }
 
-  /** Whether it would use a free slot now. */
+  /** Whether it would use a free slot, now or as soon as an exchange that asks for nothing is over. */
   get eager(): boolean {
-    return !this.exchanging && (this.more || this.#suspects !== undefined || !this.#willBeTold);
+    if (!this.#lease || this.stalled || this.slots.free <= 0) return false;
+    if (this.#lease.exchanging) return this.more && this.reserved === 0;
+    return this.more || this.#suspects !== undefined || !this.#willBeTold;
   }
 
   get #willBeTold(): boolean {

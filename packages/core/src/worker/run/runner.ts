@@ -23,6 +23,7 @@ export class Runner {
   /** By command name. */
   readonly #blocksForMs = new Map<string, number>();
   #busyMs = 0;
+  #idleMs = 0;
   #waitingSince: number | undefined;
   #turn = 0;
   #current: Job | undefined;
@@ -40,7 +41,18 @@ export class Runner {
   }
 
   startJobs(): void {
-    if (this.#mode === 'idle') this.#startMore(performance.now());
+    if (this.#mode !== 'idle') return;
+    const now = performance.now();
+    // A trickle of commands leaves the event loop its turns, and never has to stop for one.
+    if (this.#busyMs > 1 && this.#hasWaited()) this.#busyMs = 0;
+    this.#startMore(now);
+  }
+
+  /** Whether the event loop has waited for input since the last call. */
+  #hasWaited(): boolean {
+    const before = this.#idleMs;
+    this.#idleMs = performance.nodeTiming.idleTime;
+    return this.#idleMs > before;
   }
 
   /** Lets the client write the exchange that was just made, so that storage works on it while handlers run. */
