@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { createCommandBus } from '@keelq/core';
-import { fromDrizzle, fromKnex, fromKysely, fromPostgresJs, fromPrisma, fromTypeOrm } from '@keelq/postgres-repo';
 import { startPgBouncer, startPostgres, startRedis } from '@keelq/testkit';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { drizzle as drizzleOnPg } from 'drizzle-orm/node-postgres';
@@ -14,6 +13,7 @@ import postgresJs from 'postgres';
 import { DataSource } from 'typeorm';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Note, range, startRig } from '../../redis-repo/test/outbox/rig.js';
+import { fromDrizzle, fromKnex, fromKysely, fromPostgresJs, fromPrisma, fromTypeOrm } from '../dist/index.js';
 
 execFileSync(process.execPath, ['node_modules/prisma/build/index.js', 'generate', '--schema=schema.prisma'], {
   cwd: fileURLToPath(new URL('.', import.meta.url)),

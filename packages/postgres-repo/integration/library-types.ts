@@ -1,5 +1,11 @@
 // Never run. It shows that each adapter takes its library's own transaction type.
 import type { Transaction } from '@keelq/core';
+import type { NodePgDatabase } from 'drizzle-orm/node-postgres';
+import type { Knex } from 'knex';
+import type { Kysely } from 'kysely';
+import type pg from 'pg';
+import type { Sql } from 'postgres';
+import type { DataSource } from 'typeorm';
 import {
   createPostgresRepository,
   fromDrizzle,
@@ -8,13 +14,7 @@ import {
   fromPostgresJs,
   fromPrisma,
   fromTypeOrm,
-} from '@keelq/postgres-repo';
-import type { NodePgDatabase } from 'drizzle-orm/node-postgres';
-import type { Knex } from 'knex';
-import type { Kysely } from 'kysely';
-import type pg from 'pg';
-import type { Sql } from 'postgres';
-import type { DataSource } from 'typeorm';
+} from '../dist/index.js';
 import type { PrismaClient } from './node_modules/.generated/index.js';
 
 declare const pool: pg.Pool;
