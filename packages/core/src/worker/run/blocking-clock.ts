@@ -13,16 +13,24 @@ export class BlockingClock {
   blockedMs = 0;
   readonly #running: () => number;
   #seenAt = 0;
+  #blockedBeforeStartMs = 0;
   #probe: NodeJS.Timeout | undefined;
 
   constructor(running: () => number) {
     this.#running = running;
   }
 
-  /** A handler has kept the event loop for this long, until now. Returns how much of it counts. */
-  noteStart(tookMs: number, now: number): number {
-    // A job that ends as it starts has shown this gap already.
-    const countedMs = tookMs < NOTICEABLE_MS ? 0 : Math.min(tookMs, now - this.#seenAt);
+  /** A handler is about to start. */
+  beforeStart(now: number): void {
+    this.observe(now);
+    this.#blockedBeforeStartMs = this.blockedMs;
+  }
+
+  /** That handler has kept the event loop for this long, until now. Returns how much more the clock shows for it. */
+  afterStart(tookMs: number, now: number): number {
+    // A job that ends as it starts may have shown part of that as a gap already.
+    const shownMs = this.blockedMs - this.#blockedBeforeStartMs;
+    const countedMs = tookMs < NOTICEABLE_MS ? 0 : Math.max(0, tookMs - shownMs);
     this.blockedMs += countedMs;
     this.#seenAt = now;
     if (!this.#probe && this.#running() > 1) this.#probe = setInterval(this.#onProbe, PROBE_EVERY_MS).unref();
