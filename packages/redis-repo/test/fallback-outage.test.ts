@@ -129,8 +129,8 @@ describe.concurrent('an outage', () => {
     expect(child.stderr).toBe('');
     await rig.replayed();
     expect(await rig.server.call('HLEN', 'command:pending')).toBe(100_000);
-    // Two script calls for each page of 500, and the few of connecting: no command was sent twice.
+    // Each pass of 2,000 asks for the epoch, sends four batches and has four forgotten: no command was sent twice.
     const [, calls] = /cmdstat_evalsha:calls=(\d+)/.exec(await rig.server.call('INFO', 'commandstats'));
-    expect(Number(calls)).toBeLessThan(420);
+    expect(Number(calls)).toBeLessThan(50 * 9 + 20);
   }, 240_000);
 });
