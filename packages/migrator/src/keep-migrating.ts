@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkKnown, checkTypes, hasCode } from '@keelq/core/storage';
+import { IS_MIGRATED, RECORD_PASS } from './lua/scripts.js';
 import { MIGRATE_OPTIONS, type MigrateOptions, Migration, type MigrationReport } from './migrate.js';
 import { type Server, withServer } from './run/server.js';
-import { IS_MIGRATED, RECORD_PASS } from './target/scripts.js';
 
 export interface KeepMigratingOptions extends Omit<MigrateOptions, 'dryRun'> {
   /** Called after each pass that finished, and after one that failed having moved something. */

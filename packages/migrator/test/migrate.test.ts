@@ -169,6 +169,30 @@ test('a field is never overwritten: a copy of it is dropped, and another command
   expect(await drain(url)).toMatchObject([{ id: '2', payload: 'other' }]);
 });
 
+test.each([
+  ['key', () => server.call('SET', 'command:pending:1', json('new'))],
+  ['field', () => server.call('HSET', 'command:pending', '1', json('new'))],
+])("a %s with a failed command's id neither replaces that command nor overwrites it by failing", async (_, write) => {
+  await seed(server, [1], 'failed');
+  await migrate({ url });
+  await write();
+  expect(await migrate({ url })).toMatchObject({ moved: 1, skipped: 0 });
+  const { inspector } = open(url);
+  const [id] = await server.call('HKEYS', 'command:pending');
+  expect(id).toMatch(/^1~[0-9a-f]{32}$/);
+  await inspector.apply('fail', 'default', [id]);
+  expect(await inspector.find('default', '1')).toMatchObject({ state: 'failed', payload: 1 });
+  expect(await inspector.find('default', id)).toMatchObject({ state: 'failed', payload: 'new' });
+});
+
+test('a failed key with the id of a pending command gets an id of its own', async () => {
+  await open(url).store('1', { name: 'work', payload: 'waiting' });
+  await seed(server, [1], 'failed');
+  expect(await migrate({ url })).toMatchObject({ movedTo: { failed: 1 } });
+  expect(await server.call('HKEYS', 'command:failed')).toEqual([expect.stringMatching(/^1~/)]);
+  expect(await drain(url)).toMatchObject([{ id: '1', payload: 'waiting' }]);
+});
+
 test('ids of any bytes run and finish', async () => {
   const ids = [[], [0xff], [0xfe], 'x'.repeat(600), 'a\tb\n\0{}*', 'ü\ufffd'].map((id) => Buffer.from(id));
   for (const id of ids) await server.call('SET', Buffer.concat([Buffer.from('command:pending:'), id]), json(1));
@@ -211,7 +235,7 @@ test('large values are read and moved a few at a time', async () => {
   const decode = async () => void left.push((await oldKeys()).length);
   expect(await migrate({ url, decode })).toMatchObject({ moved: 6 });
   expect(left).toEqual([6, 6, 4, 4, 2, 2]);
-  expect(await server.call('ZCARD', 'command:large')).toBe(6);
+  expect(await server.call('HLEN', 'command:heads')).toBe(6);
 });
 
 test('findLeftovers says when it has not seen everything', async () => {

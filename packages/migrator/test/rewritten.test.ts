@@ -11,7 +11,7 @@ beforeEach(() => server.call('FLUSHALL'));
 const write = (id, value = json(id)) => server.call('HSET', 'command:pending', `${id}`, value);
 const ready = () => server.call('LRANGE', 'command:ready', '0', '-1');
 const counts = async () => (await open(url).inspector.status('default')).counts;
-const EMPTY = { ready: 0, running: 0, delayed: 0, blocked: 0, failed: 0 };
+const EMPTY = { ready: 0, running: 0, delayed: 0, blocked: 0, waiting: 0, failed: 0, completed: 0 };
 
 /** A list too long for a script to search, in the order of its ids. */
 async function fillQueue(count = 2600) {
@@ -58,7 +58,7 @@ test('a field written over a ranked, delayed or blocked command takes its place'
   }
   expect(await migrate({ url })).toMatchObject({ moved: 4 });
   expect(await counts()).toEqual({ ...EMPTY, ready: 2, blocked: 1, delayed: 1 });
-  expect(await server.call('EXISTS', 'command:large')).toBe(0);
+  expect(await server.call('EXISTS', 'command:heads')).toBe(0);
   expect(await repository.inspector.find('default', '3')).toMatchObject({ payload: 3, dueAt: routes[3].runAt });
   expect(await drainPayloads(url)).toEqual([0, 1, 2]);
 });

@@ -7,7 +7,7 @@ import {
   toStorageError,
   WriteTokens,
 } from '@keelq/redis-repo/layout';
-import { primariesOf, runCommand } from '@keelq/resilient-client';
+import { primariesOf, type RepeatableScript, runCommand, runScript } from '@keelq/resilient-client';
 import type { Bytes } from '../bytes.js';
 
 /** One run's use of the server. Once the run is over or aborted, every call is refused. */
@@ -15,13 +15,13 @@ export class Server {
   readonly link: ScriptClient;
   readonly cluster: boolean;
   readonly #connection: Connection;
-  readonly #receipts: WriteTokens;
+  readonly #tokens: WriteTokens;
 
-  constructor(connection: Connection, link: ScriptClient, receipts: WriteTokens) {
+  constructor(connection: Connection, link: ScriptClient, tokens: WriteTokens) {
     this.link = link;
     this.cluster = link.recipe.kind === 'cluster';
     this.#connection = connection;
-    this.#receipts = receipts;
+    this.#tokens = tokens;
   }
 
   /** One undefined, unless this is a cluster. */
@@ -35,7 +35,13 @@ export class Server {
     return this.#ask(() => runCommand(this.link.client, args, options)) as Promise<Reply>;
   }
 
-  /** A script that needs no receipt, on the keys of `queue` if it uses any. Text comes back as Buffers. */
+  /** A script that uses none of keelq's keys. Text comes back as Buffers. */
+  runOnSource<Reply>(script: RepeatableScript, args: readonly Bytes[], keys: readonly Bytes[]): Promise<Reply> {
+    const call = { keys: keys as string[], args, buffers: true };
+    return this.#ask(() => runScript(this.link.client, script, call)) as Promise<Reply>;
+  }
+
+  /** A script that needs no write token, on the keys of `queue`. Text comes back as Buffers. */
   run<Reply>(
     script: Script,
     args: readonly Bytes[],
@@ -46,11 +52,11 @@ export class Server {
     return this.#ask(() => this.link.run(script, queue, args, options)) as Promise<Reply>;
   }
 
-  /** A script that stores in `queue`. Its first two arguments are left for the receipt. */
+  /** A script that stores in `queue`. Its first two arguments are left for the write token. */
   write(script: Script, queue: string, args: Bytes[], keys: readonly Bytes[] = []): Promise<string> {
     return this.#ask(() => {
       const link = this.#connection.preparedLink(queue) ?? this.#connection.prepare(queue);
-      return this.#receipts.run(link, script, queue, args as string[], { moreKeys: keys as string[] });
+      return this.#tokens.run(link, script, queue, args as string[], { moreKeys: keys as string[] });
     }) as Promise<string>;
   }
 
@@ -79,15 +85,15 @@ export async function withServer<T>(
   if (signal !== undefined && !(signal instanceof AbortSignal)) throw invalidOption('signal', 'an AbortSignal', signal);
   signal?.throwIfAborted();
   const connection = new Connection(options);
-  const receipts = new WriteTokens();
+  const tokens = new WriteTokens();
   let abort = (): void => {};
   const aborted = new Promise<never>((_, reject) => {
     abort = () => reject(signal?.reason);
   });
   signal?.addEventListener('abort', abort);
   try {
-    const working = connection.open().then((link) => work(new Server(connection, link, receipts)));
-    return await Promise.race([working.finally(() => receipts.close()), aborted]);
+    const working = connection.open().then((link) => work(new Server(connection, link, tokens)));
+    return await Promise.race([working.finally(() => tokens.close()), aborted]);
   } finally {
     signal?.removeEventListener('abort', abort);
     await connection.close();

@@ -5,8 +5,7 @@ import { createDecoder } from '../decoders/built-in.js';
 import type { Server } from '../run/server.js';
 import type { Tally } from '../run/tally.js';
 import { type Arrival, type Converter, type Decode, type Facts, type State, toUnreadable } from '../target/convert.js';
-import type { Outcome } from '../target/scripts.js';
-import type { Target, Transfer } from '../target/target.js';
+import type { Outcome, Target, Transfer } from '../target/target.js';
 
 export const SKIP_REASONS = ['duplicate', 'conflict', 'vanished', 'changed', 'otherType'] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];

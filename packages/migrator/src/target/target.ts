@@ -1,11 +1,14 @@
 import type { PayloadCodec } from '@keelq/core/storage';
 import type { Script } from '@keelq/redis-repo/layout';
 import { type Bytes, batchesOf } from '../bytes.js';
+import { CLOCK, COPY, PREVIEW, RELEASE } from '../lua/scripts.js';
 import type { RunOptions } from '../run/options.js';
 import type { Server } from '../run/server.js';
 import type { Arrival } from './convert.js';
 import { Rehearsal } from './rehearsal.js';
-import { CLOCK, COPY, type Outcome, PREVIEW, RELEASE } from './scripts.js';
+
+/** What a script did with one command. Only after the first two may its source be deleted. */
+export type Outcome = 'moved' | 'duplicate' | 'conflict' | 'changed' | 'vanished' | 'full';
 
 /** A command and where it comes from. `outcome` is set once a script has seen it. */
 export interface Transfer {

@@ -2,12 +2,28 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, LIMITS } from '@keelq/core/storage';
 import { toBytes } from '../../bytes.js';
 import { MigrationError } from '../../errors.js';
+import { READ_JOBS, REMOVE_JOBS } from '../../lua/scripts.js';
 import type { Server } from '../../run/server.js';
-import { JOB_FIELDS, READ_JOBS, REMOVE_JOBS } from './scripts.js';
 
 /** The states that are moved, in the order in which BullMQ would run them. Before BullMQ 6, `paused` held jobs too. */
 export const MOVED_STATES = ['paused', 'wait', 'prioritized', 'delayed', 'failed'] as const;
 export type JobState = (typeof MOVED_STATES)[number];
+
+/** The fields of a job that `READ_JOBS` replies with, in this order, after its id, its score and `inFlow`. */
+const JOB_FIELDS = [
+  'name',
+  'data',
+  'opts',
+  'timestamp',
+  'priority',
+  'atm',
+  'attemptsMade',
+  'failedReason',
+  'stacktrace',
+  'finishedOn',
+  'rjk',
+  'defa',
+] as const;
 
 const LISTS = new Set(['paused', 'wait', 'active']);
 /** Removing from a list passes over the jobs that stay, so the more stay, the fewer one script takes. */
@@ -83,9 +99,9 @@ export class SourceQueue {
 
   async read(state: JobState, offset: number): Promise<Job[]> {
     const count = LISTS.has(state) ? Math.min(Math.ceil(LIST_STEPS / offset), LIMITS.batchCount) : LIMITS.batchCount;
-    const args = [kindOf(state), `${offset}`, `${count}`, ...JOB_FIELDS];
+    const args = [kindOf(state), `${offset}`, `${count}`, `${LIMITS.batchBytes}`, ...JOB_FIELDS];
     type Row = [Buffer, Buffer, number, ...(Buffer | null)[]];
-    const rows = await this.#server.run<Row[]>(READ_JOBS, args, this.#keysFor(state));
+    const rows = await this.#server.runOnSource<Row[]>(READ_JOBS, args, this.#keysFor(state));
     return rows.map(([id, score, inFlow, ...values]) => {
       const fields = Object.fromEntries(JOB_FIELDS.map((field, index) => [field, values[index] || null]));
       return { ...fields, id, state, score: Number(`${score}`), inFlow: inFlow > 0 } as Job;
@@ -95,7 +111,7 @@ export class SourceQueue {
   /** Resolves with whether each is gone. */
   async remove(state: JobState, jobs: readonly Job[]): Promise<boolean[]> {
     const args = [kindOf(state), ...jobs.flatMap(({ id, timestamp }) => [toBytes(id), `${timestamp ?? ''}`])];
-    return (await this.#server.run<number[]>(REMOVE_JOBS, args, this.#keysFor(state))).map(Boolean);
+    return (await this.#server.runOnSource<number[]>(REMOVE_JOBS, args, this.#keysFor(state))).map(Boolean);
   }
 
   /** A worker names its blocking connection after its queue. The list covers every database of the server. */

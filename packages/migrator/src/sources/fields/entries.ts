@@ -1,7 +1,7 @@
 import { DEFAULT_QUEUE } from '@keelq/core/storage';
 import { batchesOf } from '../../bytes.js';
+import { FIND_PLACED } from '../../lua/scripts.js';
 import type { Server } from '../../run/server.js';
-import { FIND_PLACED } from '../../target/scripts.js';
 
 const ENTRIES_PER_READ = 2000;
 /** An id that is elsewhere has a live entry if it reaches the list, however many dead ones it has there. */

@@ -1,11 +1,10 @@
 import { DEFAULT_QUEUE } from '@keelq/core/storage';
 import { digest, toBytes, toId } from '../../bytes.js';
-import { DELETE_FAILED, MOVE_FIELDS } from '../../target/scripts.js';
+import { DELETE_FAILED, DELETE_FIELDS, MOVE_FIELDS } from '../../lua/scripts.js';
 import { deleteTwins } from '../keys/twins.js';
 import { convertAll, type OldTransfer, type OldValue, type Pass, settle } from '../pass.js';
 import { countEntries } from './entries.js';
 import { type Field, type Hash, isForeign, scanFields } from './scan.js';
-import { DELETE_FIELDS } from './scripts.js';
 import { unwrapUnreadable } from './unreadable.js';
 
 type FieldValue = Field & OldValue;
@@ -82,7 +81,7 @@ async function movePage(
     async remove(batch) {
       const args = batch.flatMap(({ source }) => [source.field, source.value]);
       if (hash.own && hash.state === 'failed') await pass.server.run(DELETE_FAILED, args);
-      else await pass.server.run(DELETE_FIELDS, args, [hash.key]);
+      else await pass.server.runOnSource(DELETE_FIELDS, args, [hash.key]);
       return batch;
     },
   });

@@ -1,13 +1,14 @@
 import { LIMITS } from '@keelq/core/storage';
 import { batchesOf, digest, toBytes } from '../../bytes.js';
-import { MOVE_KEYS } from '../../target/scripts.js';
+import { DELETE_KEYS, MOVE_KEYS, READ_KEYS } from '../../lua/scripts.js';
 import { convertAll, type OldTransfer, type OldValue, PAGE_SIZE, type Pass, settle } from '../pass.js';
 import { type OldKey, scanOldKeys } from './scan.js';
-import { DELETE_KEYS, NO_VALUE, READ_KEYS } from './scripts.js';
 import { withoutTwins } from './twins.js';
 
 /** While one batch is decoded, the server has others to read and to move. */
 const BATCHES_UNDER_WAY = 4;
+/** The lengths that stand for a key with no string in it. */
+const NO_VALUE = { missing: -1, otherType: -2 } as const;
 
 type KeyValue = OldKey & OldValue;
 
@@ -96,7 +97,7 @@ async function* moveAcrossSlots(pass: Pass, keys: readonly OldKey[], reads: numb
       readAt,
       fingerprint: ({ source }) => digest(source.key, source.bytes),
       async remove(batch) {
-        await Promise.all(batch.map(({ source }) => server.run(DELETE_KEYS, [source.bytes], [source.key])));
+        await Promise.all(batch.map(({ source }) => server.runOnSource(DELETE_KEYS, [source.bytes], [source.key])));
         return batch;
       },
     });
@@ -111,7 +112,8 @@ async function convertKeys(pass: Pass, values: readonly KeyValue[]): Promise<Old
 /** Reads the first `count` of the keys, as many as fit in a batch. */
 async function read({ server, tally }: Pass, keys: readonly OldKey[]): Promise<{ count: number; values: KeyValue[] }> {
   const names = keys.map(({ key }) => key);
-  const [lengths, joined] = await server.run<[number[], Buffer]>(READ_KEYS, [], names);
+  const args = [LIMITS.batchBytes, NO_VALUE.missing, NO_VALUE.otherType].map(String);
+  const [lengths, joined] = await server.runOnSource<[number[], Buffer]>(READ_KEYS, args, names);
   const values: KeyValue[] = [];
   let at = 0;
   for (const [index, length] of lengths.entries()) {

@@ -5,10 +5,10 @@
  * taken over. That loses nothing, even if the run is killed in between, because the field still holds the command.
  */
 import { batchesOf, toBytes } from '../../bytes.js';
+import { DELETE_KEYS } from '../../lua/scripts.js';
 import type { Server } from '../../run/server.js';
 import { findHashes } from '../fields/scan.js';
 import type { OldValue, Pass } from '../pass.js';
-import { DELETE_KEYS } from './scripts.js';
 
 /** Deletes the twins of these fields, and counts them as duplicates. */
 export async function deleteTwins(pass: Pass, fields: readonly OldValue[]): Promise<void> {
@@ -26,7 +26,7 @@ function deleteBatch(server: Server, fields: readonly OldValue[]): Promise<numbe
     toBytes(Buffer.concat([Buffer.from(`${server.link.prefix}:${state}:`), Buffer.from(id)])),
   );
   const values = fields.map(({ bytes }) => toBytes(bytes));
-  return server.run<number>(DELETE_KEYS, values, keys);
+  return server.runOnSource<number>(DELETE_KEYS, values, keys);
 }
 
 /** A dry run has deleted no twin, so it meets them among the keys. Counts those, and returns the other keys. */
