@@ -50,6 +50,13 @@ test('a request that joins a plain dispatch gets its result, whether that is wai
   expect(await Promise.all(results)).toEqual(['running', 'waiting']);
 });
 
+test('debounced requests all get the result of the last payload', async () => {
+  const { bus, start, seen } = setUp([echo]);
+  const results = range(3).map((n) => bus.request(Echo(n), { debounce: { key: 'a', waitMs: 1 } }));
+  await seen('dispatched', 3).then(() => start());
+  expect(await Promise.all(results)).toEqual([2, 2, 2]);
+});
+
 test('a request never gets the kept result of an earlier command with its id', async () => {
   const { bus, start } = setUp([echo], { keepCompleted: { count: 10 } });
   await start();
@@ -87,7 +94,6 @@ test.each([
   [{ timeoutMs: 0 }, 'timeoutMs'],
   [{ timeout: 5 }, '"timeout"'],
   [{ signal: {} }, 'signal'],
-  [{ debounce: { key: 'a', waitMs: 1 } }, 'debounce'],
 ])('%j is refused by name', async (options, name) => {
   await expect(setUp().bus.request(Echo(), options)).rejects.toThrow(name);
 });

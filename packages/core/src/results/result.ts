@@ -7,7 +7,7 @@ import type { BusConfig } from '../bus/config.js';
 import type { BusInternals } from '../bus/internals.js';
 import type { Command, CommandPolicy } from '../command/definition.js';
 import { isPromise } from '../command/validation.js';
-import type { DispatchOptions } from '../dispatch/options.js';
+import type { DispatchOptions, Receipt } from '../dispatch/options.js';
 import { prepare } from '../dispatch/outgoing.js';
 import { misuse } from '../limits.js';
 import { requireQueueRepository } from '../storage/repository.js';
@@ -20,7 +20,7 @@ import { goneError, type LookupOptions, type Target, toTarget, unknownError } fr
 /** `timeoutMs` is 30,000 by default, here and for a request. */
 export interface ResultOptions extends LookupOptions, Patience {}
 
-export interface RequestOptions extends Omit<DispatchOptions, 'fallback' | 'debounce' | 'transaction'>, Patience {}
+export interface RequestOptions extends Omit<DispatchOptions, 'fallback' | 'transaction'>, Patience {}
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const RESULT = { name: 'result', options: ['queue', 'timeoutMs', 'signal'] };
@@ -31,11 +31,10 @@ export async function request(bus: BusInternals, given: Command, options: Reques
   checkPatience({ timeoutMs, signal });
   const prepared = prepare(bus.config, given, { ...dispatchOptions, fallback: false });
   const outgoing = isPromise(prepared) ? await prepared : prepared;
-  const { queue, name, id, debounce } = outgoing.command;
-  if (debounce) throw misuse("request does not go with debounce. Dispatch, then pass the receipt's id to result");
-  return awaitResult(bus.config, { repository, queue, name, id }, { timeoutMs, signal }, async (watch) => {
+  const { queue, name, id } = outgoing.command;
+  return awaitResult(bus.config, { repository, queue, name, id }, { timeoutMs, signal }, (watch) => {
     outgoing.command.watch = watch.token;
-    return !(await bus.dispatcher.send(outgoing)).duplicate;
+    return bus.dispatcher.send(outgoing);
   });
 }
 
@@ -51,15 +50,15 @@ export async function result(
   }
   const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
   checkPatience({ timeoutMs, signal });
-  return awaitResult(bus, target, { timeoutMs, signal }, async () => false);
+  return awaitResult(bus, target, { timeoutMs, signal }, async () => undefined);
 }
 
-/** `register` resolves with whether it has stored the command together with the watch. */
+/** `send` dispatches the command together with the watch, unless it was dispatched earlier. */
 async function awaitResult(
   bus: BusConfig,
   target: Target,
   patience: Patience,
-  register: (watch: Watch) => Promise<boolean>,
+  send: (watch: Watch) => Promise<Receipt | undefined>,
 ): Promise<unknown> {
   const watch = target.repository.results.watch(target.queue, target.id);
   let waiting = true;
@@ -69,9 +68,9 @@ async function awaitResult(
       callOff = whenOver(target, patience, reject);
       // The dispatch has the first word: a closed repository, or a hook that throws, is reported as by `dispatch`.
       watch.ending.catch(() => undefined);
-      register(watch)
-        .then((registered) => {
-          if (waiting) watch.start(registered);
+      send(watch)
+        .then((receipt) => {
+          if (waiting) watch.start(receipt?.duplicate === false, receipt?.id);
           return watch.ending;
         })
         .then(resolve, reject);

@@ -115,6 +115,16 @@ describe.concurrent('debounce', () => {
     ]);
   });
 
+  test('debounced requests get the result of the last payload, although they were cut off', async ({ fleet, expect }) => {
+    const results = range(3).map((n) => fleet.bus.request(Job(n), { debounce: { key: 'doc', waitMs: 1 } }));
+    // The answer to a later write shows that theirs has been answered.
+    await fleet.bus.dispatch(Job(), { debounce: { key: 'other', waitMs: 60_000 } });
+    fleet.proxy.refuse();
+    await fleet.start([handle(Job, (n) => n)], {}, 'direct');
+    await fleet.seen('succeeded').then(() => fleet.proxy.heal());
+    expect(await Promise.all(results)).toEqual([2, 2, 2]);
+  });
+
   test('runs of a key never overlap, and the last edit is the last run', async ({ fleet, expect }) => {
     const runs = [];
     let [running, most] = [0, 0];
