@@ -6,6 +6,8 @@ import { describe } from 'vitest';
 import { loseReplies, range, sorted, test } from './fleet.js';
 
 const Job = defineCommand('job', { backoff: 1 });
+/** Every exchange has this text, and no other request. */
+const EXCHANGE = '"handed":';
 
 describe('through crashes and lost replies', () => {
   test('priorities and dispatch order hold', async ({ fleet, expect }) => {
@@ -101,8 +103,7 @@ describe('through crashes and lost replies', () => {
     let exchanges = 0;
     const limits = { default: { rate: { max: 5, perMs: 300 } } };
     await Promise.all(range(3).map(() => fleet.start([handle(Job, () => starts.push(Date.now()))], { limits })));
-    const isClaim = (request) => request.includes('\r\n0 5 300\r\n') && !request.includes('\r\n60000\r\n');
-    void fleet.proxy.cutRequest((request) => isClaim(request) && ++exchanges < 0);
+    void fleet.proxy.cutRequest((request) => request.includes(EXCHANGE) && ++exchanges < 0);
     const from = Date.now();
     const receipts = await fleet.bus.dispatchMany(range(20).map(Job));
     await Promise.all([loseReplies(fleet, receipts[12].id), fleet.seen('succeeded', 20)]);
@@ -161,6 +162,7 @@ describe('through crashes and lost replies', () => {
     const runs = [];
     await fleet.start([
       handle(Job, async (n, { id }) => {
+        if (n === 3) fleet.proxy.dropConnections();
         if (runs.push(n) === 4) await fleet.crashHolderOf(id);
         return new Date(n);
       }),
@@ -168,8 +170,8 @@ describe('through crashes and lost replies', () => {
     const early = fleet.proxy.cutReply('early', { beforeCut: () => fleet.seen('succeeded') });
     expect(await fleet.bus.request(Job(1), { id: 'early' })).toEqual(new Date(1));
     await early;
-    const [second] = await Promise.all([fleet.bus.request(Job(2)), loseReplies(fleet, '\r\nresult\r\n')]);
-    const [third] = await Promise.all([fleet.bus.request(Job(3)), loseReplies(fleet, 'BLMOVE')]);
+    const [second] = await Promise.all([fleet.bus.request(Job(2)), loseReplies(fleet, '1970-01-01T00:00:00.002Z')]);
+    const third = await fleet.bus.request(Job(3));
     expect([second, third, await fleet.bus.request(Job(4))]).toEqual([2, 3, 4].map((n) => new Date(n)));
     expect(runs).toEqual([1, 2, 3, 4, 4]);
   });
@@ -214,11 +216,12 @@ describe('through crashes and lost replies', () => {
     });
     await fleet.inspector.setPaused('default', true);
     const receipts = await fleet.bus.dispatchMany(range(3).map(Job));
+    const claimedNothing = loseReplies(fleet, EXCHANGE);
     await Promise.all(range(3).map(() => fleet.start([handler], { concurrency: 1 })));
     const find = (n) => fleet.inspector.find('default', receipts[n].id);
-    await loseReplies(fleet, `${fleet.prefix}:leases`);
+    await claimedNothing;
     expect((await fleet.status()).counts.ready).toBe(3);
-    await Promise.all([loseReplies(fleet, '\r\nprogress\r\n'), fleet.inspector.setPaused('default', false)]);
+    await Promise.all([loseReplies(fleet, '"progress"'), fleet.inspector.setPaused('default', false)]);
     for (const n of range(3)) expect((await until(async () => (await find(n)).progress)).n).toBe(n);
     fleet.proxy.dropConnections();
     await fleet.inspector.apply('cancel', 'default', [receipts[1].id]);
@@ -230,12 +233,19 @@ describe('through crashes and lost replies', () => {
   test('a worker with several queues gets back to each of them after a crash', async ({ fleet, expect }) => {
     const definitions = ['default', 'mail', 'audit'].map((queue) => defineCommand(queue, { queue }));
     const runs = new Set();
-    const handlers = definitions.map((definition) => handle(definition, (n, { queue }) => runs.add(`${queue} ${n}`)));
-    const worker = await fleet.start(handlers, { concurrency: 2 });
+    const held = new Set();
+    const run = (n, { queue, signal }) =>
+      held.size < held.add(queue).size ? once(signal, 'abort') : runs.add(`${queue} ${n}`);
+    const worker = await fleet.start(
+      definitions.map((definition) => handle(definition, run)),
+      { concurrency: 3 },
+    );
+    await fleet.bus.dispatchMany(definitions.map((definition) => definition('held')));
+    await until(() => held.size === 3);
     await fleet.inspector.releaseWorker(worker.id);
     const lost = loseReplies(fleet, '{mail}:pending', '{audit}:pending');
     await fleet.bus.dispatchMany(definitions.flatMap((definition) => range(50).map(definition)));
-    await Promise.all([lost, fleet.seen('succeeded', 150)]);
-    expect([runs.size, fleet.ofType('lease-lost').length]).toEqual([150, 3]);
+    await Promise.all([lost, fleet.seen('succeeded', 153)]);
+    expect([runs.size, fleet.ofType('lease-lost').length]).toEqual([153, 3]);
   });
 });

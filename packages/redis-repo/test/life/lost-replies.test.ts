@@ -115,7 +115,10 @@ describe.concurrent('debounce', () => {
     ]);
   });
 
-  test('debounced requests get the result of the last payload, although they were cut off', async ({ fleet, expect }) => {
+  test('debounced requests get the result of the last payload, although they were cut off', async ({
+    fleet,
+    expect,
+  }) => {
     const results = range(3).map((n) => fleet.bus.request(Job(n), { debounce: { key: 'doc', waitMs: 1 } }));
     // The answer to a later write shows that theirs has been answered.
     await fleet.bus.dispatch(Job(), { debounce: { key: 'other', waitMs: 60_000 } });
