@@ -9,7 +9,7 @@
 -- The line with no shelf, priority or tenant is kept apart for speed (see plainLine.lua), and takes turns all the same.
 --
 -- The invariant: a line has a state exactly while it has ids, and is then either in the ring or in `held`.
-local states, changed = {}, {}
+local cached, changed = {}, {}
 
 function lines.bandOf(priority)
   return string.format('%07d', C.MAX_PRIORITY - priority)
@@ -26,22 +26,22 @@ end
 local function cache(name, text)
   local turn, size = string.match(text or '', '^(%d*) (%d+)$')
   local band, tenant = string.match(name, '^([^\t]*\t[^\t]*)\t(.*)$')
-  states[name] = { name = name, band = band, tenant = tenant, turn = turn, savedTurn = turn, size = tonumber(size) or 0 }
+  cached[name] = { name = name, band = band, tenant = tenant, turn = turn, savedTurn = turn, size = tonumber(size) or 0 }
 end
 
 -- A line's `turn` is nil while it is empty, and an empty string while it is held.
 function lines.state(name)
-  if not states[name] then cache(name, run('HGET', K.lineStates, name)) end
-  return states[name]
+  if not cached[name] then cache(name, run('HGET', K.lineStates, name)) end
+  return cached[name]
 end
 
 function lines.load(names)
   for index, text in ipairs(each('HMGET', K.lineStates, names)) do
-    if not states[names[index]] then cache(names[index], text) end
+    if not cached[names[index]] then cache(names[index], text) end
   end
 end
 
-local function listing(line, turn)
+local function listedAs(line, turn)
   if turn == '' then return K.held, line.tenant .. '\t' .. line.name end
   return K.ring, line.band .. '\t' .. turn .. '\t' .. line.tenant
 end
@@ -54,12 +54,12 @@ function lines.save()
       later('HDEL', K.lineStates, line.name)
       later('ZREM', K.waits, line.name)
     end
-    if line.savedTurn and line.savedTurn ~= line.turn then later('ZREM', listing(line, line.savedTurn)) end
+    if line.savedTurn and line.savedTurn ~= line.turn then later('ZREM', listedAs(line, line.savedTurn)) end
   end
   for line in pairs(changed) do
     if line.turn then
       later('HSET', K.lineStates, line.name, string.format('%s %d', line.turn, line.size))
-      local key, member = listing(line, line.turn)
+      local key, member = listedAs(line, line.turn)
       if line.savedTurn ~= line.turn then later('ZADD', key, '0', member) end
       if line.newHead then later('ZADD', K.waits, line.newHead, line.name) end
     end
