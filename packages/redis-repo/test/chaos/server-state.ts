@@ -2,8 +2,14 @@
 import type { RedisServer } from '@keelq/testkit';
 import type { Evidence, FeatureEvidence } from './evidence.js';
 
-/** A queue with no unfinished command still has its statistics, its workers, its notes and what was asked to be kept. */
-const LASTING = /:(queues|meta|notes|expiries|history|workers|failed|failures|groups|completed)$/;
+/** The keys that a queue with no unfinished command still has. Any other is a leak. */
+const LASTING = [
+  ...['queues', 'meta', 'notes', 'expiries', 'senders', 'history', 'activity'],
+  // The workers are still there.
+  ...['workers', 'presence', 'leases', 'holdings', 'offers', 'alarm', 'declarations'],
+  // Failed and kept commands.
+  ...['failed', 'failures', 'groups', 'runs', 'completed', 'results', 'kept', 'retention'],
+];
 
 export async function countPending(redis: RedisServer): Promise<number> {
   const keys = await redis.call<string[]>('KEYS', '*:pending');
@@ -12,7 +18,9 @@ export async function countPending(redis: RedisServer): Promise<number> {
 }
 
 export async function readLeftovers(redis: RedisServer): Promise<string[]> {
-  return (await redis.call<string[]>('KEYS', '*')).filter((key) => !LASTING.test(key));
+  return (await redis.call<string[]>('KEYS', '*')).filter(
+    (key) => !LASTING.includes(key.slice(key.lastIndexOf(':') + 1)),
+  );
 }
 
 export async function readServer(
