@@ -122,9 +122,8 @@ export class Backlog {
       this.#putReady(entry, -++this.#counter);
       return;
     }
-    entry.dueAt = destination.dueAt;
-    if (destination.to === 'tail') this.#admit(entry);
-    else this.#put(entry, 'waiting', entry.dueAt ?? NEVER);
+    if (destination.to === 'tail') this.#admit(Object.assign(entry, { dueAt: destination.dueAt }));
+    else this.#put(entry, 'waiting', destination.dueAt ?? NEVER);
   }
 
   /**
@@ -144,6 +143,7 @@ export class Backlog {
       this.#heldIds.add(id);
       if (lane !== undefined) this.#laneHolders.set(lane, 'removed');
     } else this.#freeLane(lane);
+    entry.command = departure.remains ?? entry.command;
     const ending = endingOf(entry, departure, this.#now());
     entry.ending = ending;
     this.#keep(entry, departure);
@@ -182,15 +182,21 @@ export class Backlog {
 
   /** Moves everything whose time has come into its line. */
   promoteDue(): void {
-    const { delayed, waiting } = this.states;
+    const { waiting } = this.states;
     const now = this.#now();
     this.ready.reopenThrough(now);
+    this.promoteDelayed();
+    for (const entry of waiting.page(waiting.countThrough(endOf(now))).reverse()) this.goBack(entry, { to: 'head' });
+  }
+
+  promoteDelayed(): void {
+    const { delayed } = this.states;
+    const now = this.#now();
     for (let entry = delayed.first; entry && entry.rank <= now; entry = delayed.first) {
       this.#lift(entry);
       entry.readyAt = entry.rank;
       this.#putReady(entry, ++this.#counter);
     }
-    for (const entry of waiting.page(waiting.countThrough(endOf(now))).reverse()) this.goBack(entry, { to: 'head' });
   }
 
   publish({ id, command }: Entry, type: QueueEvent['type'], { run, error }: Pick<Departure, 'run' | 'error'>): void {
@@ -208,7 +214,7 @@ export class Backlog {
     if (retention === false) return;
     const state = departure.reason === 'failed' ? 'failed' : 'completed';
     Object.assign(entry, { state, rank: 0, line: '', position: -++this.#counter, movedAt: this.#now() });
-    Object.assign(entry, { command: departure.remains ?? entry.command, error: departure.error, dueAt: undefined });
+    Object.assign(entry, { error: departure.error, dueAt: undefined });
     this.entries.set(entry.id, entry);
     this.records.add(entry, retention);
     this.forgetExpired();

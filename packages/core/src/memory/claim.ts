@@ -64,7 +64,7 @@ function take(queue: Queue, lease: Lease, entry: Entry): ClaimedCommand {
     attempts,
     crashes,
     heldInCrash,
-    keyed: laneOf(command) !== undefined || tenant !== undefined || tick !== undefined,
+    keyed: laneOf(command) !== undefined || tenant !== undefined,
     tenant,
     error,
     metadata,

@@ -20,11 +20,11 @@ export function exchange(
   if (sequence > lease.sequence + 1) queue.endLease(lease, 'lost');
   if (sequence !== lease.sequence + 1) return undefined;
 
-  queue.backlog.promoteDue();
   const unreceived = closeOffer(queue, lease, request.handed);
   lease.unstarted = new Set([...request.unstarted, ...unreceived.map(({ id }) => id)]);
   const { refused, wanted } = settleAll(queues, queue, lease, request);
   takeReport(queue, lease, request);
+  queue.backlog.promoteDue();
   const claimed = [...unreceived, ...claimAsAsked(queue, lease, request, unreceived.length)];
   const withoutSlot = request.prefetched + Math.max(0, claimed.length - Math.max(count, unreceived.length));
   const inLine = [...request.unstarted, ...claimed.map(({ id }) => id)];

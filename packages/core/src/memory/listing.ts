@@ -11,6 +11,7 @@ import {
 } from '../storage/inspector.js';
 import { type Cursor, formatCursor, parseCursor } from './cursor.js';
 import { type Entry, isCancelling } from './entry.js';
+import { NEVER } from './limiter.js';
 import { bySpot, endOf, type Spot } from './lines.js';
 import type { Queue } from './queue.js';
 
@@ -18,7 +19,6 @@ import type { Queue } from './queue.js';
 interface Range {
   readonly kept: CommandState;
   readonly after?: Spot;
-  readonly through?: Spot;
 }
 
 /** The blocked come first, so that removing all the pending commands makes none of them ready. */
@@ -41,21 +41,22 @@ export function list(queue: Queue, query: ListQuery): CommandPage {
 
 /** The commands of a state from the cursor on, each with the index of its range. Nothing may change meanwhile. */
 function* walk(queue: Queue, state: CommandState, cursor?: Cursor): Generator<[number, Entry]> {
-  for (const [index, { kept, after, through }] of rangesOf(state, queue.now()).entries()) {
+  // A due command is listed at the place where it will run.
+  if (state === 'ready') queue.backlog.promoteDelayed();
+  for (const [index, { kept, after }] of rangesOf(state, queue.now()).entries()) {
     if (cursor && index < cursor.range) continue;
     const resumes = cursor?.range === index && (!after || bySpot(cursor, after) > 0);
     for (const entry of queue.backlog.states[kept].from(resumes ? cursor : after)) {
-      if (through && bySpot(entry, through) > 0) break;
       if (queue.backlog.stateOf(entry) === state) yield [index, entry];
     }
   }
 }
 
-/** Prefetched commands are listed ahead of the other ready ones, and those that have only just fallen due behind. */
+/** Prefetched commands are listed ahead of the other ready ones. */
 function rangesOf(state: CommandState, now: number): Range[] {
   if (state === 'delayed') return [{ kept: state, after: endOf(now) }];
   if (state !== 'ready') return [{ kept: state }];
-  return [{ kept: 'running' }, { kept: 'ready' }, { kept: 'delayed', through: endOf(now) }];
+  return [{ kept: 'running' }, { kept: 'ready' }];
 }
 
 /** Takes the ids as they are at the start, so that what the caller does with one page cannot disturb the next. */
@@ -86,9 +87,13 @@ export function summaryOf({ backlog }: Queue, entry: Entry): CommandSummary {
     orderingKey,
     tenant,
     createdAt,
-    dueAt,
+    dueAt: state === 'waiting' ? wakeAtOf(entry) : dueAt,
     failedAt: state === 'failed' ? ending?.finishedAt : undefined,
     completedAt: state === 'completed' ? ending?.finishedAt : undefined,
     error,
   };
+}
+
+function wakeAtOf({ rank }: Entry): number | undefined {
+  return rank === NEVER ? undefined : rank;
 }

@@ -4,7 +4,7 @@ import type { Claim } from './entry.js';
 import { ExpiringMap } from './expiring-map.js';
 import type { Lease } from './lease.js';
 import { NEVER, WHOLE_QUEUE } from './limiter.js';
-import { endOf } from './lines.js';
+import { compareText, endOf } from './lines.js';
 import { ScheduleBook } from './schedule-book.js';
 import { Statistics } from './statistics.js';
 
@@ -55,17 +55,21 @@ export class Queue {
     this.#adoptDeclaredLimits();
   }
 
-  /** Puts the lease's commands back at the head, in the order in which they were claimed. */
+  /** Puts the lease's commands back at the head, first those that had started, oldest first, and then the others in order. */
   endLease(lease: Lease, how: 'lost' | 'left'): void {
     if (!this.leases.delete(lease.id)) return;
-    const aborted = [...lease.aborted].map((id) => lease.claims.get(id) as Claim);
-    for (const { id, entry } of [...lease.claims.values()].reverse()) {
-      if (!entry || lease.aborted.has(id)) continue;
+    const started = [...lease.claims.values()].filter(({ id }) => !lease.unstarted.has(id)).sort(byCreation);
+    const unstarted = [...lease.unstarted].flatMap((id) => lease.claims.get(id) ?? []);
+    for (const claim of [...started, ...unstarted].reverse()) {
+      const { id, entry } = claim;
+      if (!entry || lease.aborted.has(id)) {
+        this.endAborted(claim);
+        continue;
+      }
       if (how === 'lost') entry.heldInCrash = true;
       if (how === 'lost' && !lease.unstarted.has(id)) entry.crashes += 1;
       this.backlog.goBack(entry, { to: 'head' });
     }
-    for (const claim of aborted) this.endAborted(claim);
     this.#adoptDeclaredLimits();
   }
 
@@ -87,4 +91,9 @@ export class Queue {
     this.backlog.limiter.declared = declared;
     this.limitsChanged();
   }
+}
+
+/** Generated ids sort in the order in which they were made, which decides within one millisecond. */
+function byCreation(a: Claim, b: Claim): number {
+  return (a.entry?.createdAt ?? 0) - (b.entry?.createdAt ?? 0) || compareText(a.id, b.id);
 }

@@ -74,5 +74,5 @@ function pendingCommands(queues: Queues): Map<string, StoredCommand> {
 }
 
 function storedOf({ command, dueAt }: Entry): StoredCommand {
-  return toStoredCommand({ ...command, runAt: command.debounce ? undefined : dueAt });
+  return toStoredCommand({ ...command, runAt: dueAt });
 }

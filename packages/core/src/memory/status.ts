@@ -16,11 +16,7 @@ export function statusOf(queue: Queue): QueueStatus {
   const { states, ready, limiter, records } = queue.backlog;
   const now = queue.now();
   const workers = [...queue.leases.values()].map((lease) => workerOf(queue, lease));
-  const oldest = Math.min(
-    ready.oldest.first?.readyAt ?? NEVER,
-    states.delayed.first?.rank ?? NEVER,
-    states.waiting.first?.rank ?? NEVER,
-  );
+  const oldest = Math.min(ready.oldest.first?.readyAt ?? NEVER, states.delayed.first?.rank ?? NEVER);
   return {
     queue: queue.name,
     now,

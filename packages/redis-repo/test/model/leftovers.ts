@@ -13,6 +13,7 @@ const BOOKKEEPING = new Set([
   'timers',
   'alarm',
   'windows',
+  'senders',
 ]);
 
 /** The other keys under a prefix, each with what it holds. */

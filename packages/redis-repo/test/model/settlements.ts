@@ -26,7 +26,7 @@ export function toSettlement(
     failed: { attempts: count, error, keep, run: flag ? run : undefined, erase: flag ? [step] : undefined },
     corrupt: { error },
     retry: { delayMs, attempts: count, pause: delayMs === 1 ? undefined : pause, ...(flag && { error, run }) },
-    suspend: { signals: count % 2, wakeAt: delayMs === 0 ? undefined : now + 20 * (delayMs - 1) + 1 },
+    suspend: { signals: count % 2, wakeAt: delayMs === 0 ? undefined : now + delayMs - 1 },
     failing: { attempts: count, error: { ...error, final: true }, run },
     report: { progress: `${count}`, logs: flag ? [{ at: 1, attempt: count, message: 'line' }] : undefined },
     journal: { put: [[step, 'value']], erase: [`step/${count + 1}`], resetAttempts: flag },

@@ -3,6 +3,11 @@ import { QUEUES } from './operations.js';
 import { byStage, KEEPS_CLAIM, toSettlement } from './settlements.js';
 import { browse, byText, find, listAll, plain } from './views.js';
 
+const CLAIMED_FIELDS = [
+  ...['id', 'name', 'payload', 'createdAt', 'attempts', 'crashes', 'heldInCrash', 'keyed'],
+  ...['tenant', 'error', 'metadata', 'maxAttempts', 'keep', 'tickAt'],
+];
+
 /** A third worker, which claims nothing. Its exchanges let storage finish what it has put off. */
 const JANITOR = 2;
 
@@ -35,6 +40,11 @@ export class Subject {
     });
     this.#workers[index] = { session, leases: {} };
     for (const queue of QUEUES) await this.lease({ worker: index, queue });
+  }
+
+  /** Whether one of the workers has claimed that id, as far as it knows. */
+  holds(queue, id) {
+    return this.#workers.some(({ leases }) => leases[queue].held.has(id));
   }
 
   async close() {
@@ -151,7 +161,7 @@ export class Subject {
     const { refused, wanted, aborted, wakeInMs } = reply;
     leases[queue].busy = wakeInMs === 0;
     const claimed = reply.claimed.map((command) => ({
-      ...command,
+      ...Object.fromEntries(CLAIMED_FIELDS.map((field) => [field, command[field]])),
       awaited: !!command.awaited,
       journaled: !!command.journaled,
     }));
@@ -175,6 +185,7 @@ export class Subject {
 
   /** To storage, this looks as if it had lost a write. */
   async skipExchange({ worker, queue }) {
+    await this.exchange({ worker, queue });
     this.#workers[worker].leases[queue].sequence += 1;
     const reply = await this.exchange({ worker, queue, count: 1 });
     await this.crash({ worker, queue });
@@ -229,7 +240,7 @@ export class Subject {
   }
 
   browse(input) {
-    return browse(this.repository, input);
+    return browse(this, input);
   }
 
   async keepHouse(always = false) {

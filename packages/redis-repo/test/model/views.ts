@@ -20,15 +20,26 @@ export async function listAll(inspector, query) {
 }
 
 /** The order of ready commands shows in the claims. That of the other pending ones is partly left open. */
-async function listed(inspector, query) {
-  const commands = await listAll(inspector, query);
+async function listed(subject, query) {
+  // Prefetched commands count as ready, but whether they are listed as such is not specified.
+  const isPrefetched = ({ id }) => query.state === 'ready' && subject.holds(query.queue, id);
+  const commands = (await listAll(subject.inspector, query)).filter((command) => !isPrefetched(command));
   return ['failed', 'completed'].includes(query.state) ? commands : commands.sort(byText(({ id }) => id));
 }
 
-export async function snapshot({ inspector }, queue) {
-  const lists = COMMAND_STATES.map(async (state) => [state, await listed(inspector, { queue, state })]);
+export async function snapshot(subject, queue) {
+  const { inspector } = subject;
+  const lists = COMMAND_STATES.map(async (state) => [state, await listed(subject, { queue, state })]);
   const [{ workers, unhandled, ...status }, ...entries] = await Promise.all([inspector.status(queue), ...lists]);
-  return plain({ ...status, workers: workers.toSorted(byText(({ id }) => id)), lists: Object.fromEntries(entries) });
+  // Storage may count a prefetched command that was removed until its worker's next exchange. The list of the running
+  // commands is exact, and so is this sum.
+  const { ready, running, ...counts } = status.counts;
+  return plain({
+    ...status,
+    counts: { ...counts, readyOrRunning: ready + running },
+    workers: workers.toSorted(byText(({ id }) => id)),
+    lists: Object.fromEntries(entries),
+  });
 }
 
 export async function find(repository, { queue, id }) {
@@ -51,8 +62,8 @@ export async function find(repository, { queue, id }) {
   });
 }
 
-export async function browse(repository, { queue, ...filter }) {
-  const { inspector } = repository;
+export async function browse(subject, { queue, ...filter }) {
+  const { inspector, repository } = subject;
   const selected = { pending: [], failed: [], delayed: [] };
   for (const [from, ids] of Object.entries(selected)) {
     for await (const page of inspector.select(queue, from, filter)) ids.push(...page);
@@ -61,7 +72,7 @@ export async function browse(repository, { queue, ...filter }) {
   const { total, mostWaiting, withRules } = await inspector.tenants(queue);
   return plain({
     selected: { pending: selected.pending.sort(), failed: selected.failed, delayed: selected.delayed.sort() },
-    paged: await Promise.all(COMMAND_STATES.map((state) => listed(inspector, { queue, state, ...filter, limit: 2 }))),
+    paged: await Promise.all(COMMAND_STATES.map((state) => listed(subject, { queue, state, ...filter, limit: 2 }))),
     commands: Object.fromEntries(await repository.getPendingCommands()),
     queues: await inspector.queues(),
     groups: (await inspector.failureGroups(queue)).sort(byText(({ name, group }) => `${name} ${group}`)),

@@ -17,8 +17,8 @@ async function makeSuspects(rig: Rig, worker: Claimer): Promise<void> {
 
 /** What becomes of the commands of a lease that ends. */
 export const CRASH_CASES: Cases = {
-  async 'releaseWorker puts commands back at the head, in order, and refuses the late outcome'(rig) {
-    await rig.write(...'badc');
+  async 'releaseWorker puts commands back at the head, oldest first, and refuses the late outcome'(rig) {
+    await rig.write(...'abcd');
     const [dead, other] = [await rig.claimer(), await rig.claimer()];
     await dead.start(2);
     await other.claim(1);
@@ -28,7 +28,7 @@ export const CRASH_CASES: Cases = {
     const facts = claimed.map(
       ({ id, crashes, attempts, heldInCrash }) => `${id} ${crashes} ${attempts} ${heldInCrash}`,
     );
-    assert.deepEqual(facts, ['b 1 0 true', 'a 1 0 true', 'c 0 0 false']);
+    assert.deepEqual(facts, ['a 1 0 true', 'b 1 0 true', 'd 0 0 false']);
     assert.deepEqual(idsOf((await rig.status()).workers), [other.id]);
   },
 

@@ -91,7 +91,7 @@ export const SCHEDULE_CASES: Cases = {
     assert.equal(await fire(rig, 'stale', 'allow', { advance: { ...tick.advance, revision: 'r0' } }), false);
     assert.deepEqual((await Promise.all([...'ab'].map((id) => fire(rig, id, 'allow', tick)))).sort(), [false, true]);
     assertFields(await get(rig, 'allow'), { revision: 'r1', nextAt: 20, lastTickAt: 9 });
-    assertFields((await (await rig.claimer()).exchange({ count: 5 })).claimed[0], { tickAt: 9, keyed: true });
+    assertFields((await (await rig.claimer()).exchange({ count: 5 })).claimed[0], { tickAt: 9 });
     await rig.write('taken');
     const last = { time: 20, advance: { revision: 'r1', dueAt: 20, nextAt: undefined } };
     assert.equal(await fire(rig, 'taken', 'allow', last), false);
