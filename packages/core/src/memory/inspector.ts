@@ -119,7 +119,7 @@ function find(
     runs,
     parent: parent && { queue: parent.queue, id: parent.id },
     journaled: journal !== undefined,
-    worker: claim?.holder.workerId,
+    worker: queue.backlog.stateOf(entry) === 'running' ? claim?.holder.workerId : undefined,
     bytes: hasContent && original !== undefined ? Buffer.from(original, 'base64') : undefined,
   };
 }

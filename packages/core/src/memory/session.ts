@@ -49,10 +49,6 @@ export class MemorySession implements WorkSession {
     return lease && queue.atOneMoment(() => exchange(this.#queues, queue, lease, request));
   }
 
-  now(): number {
-    return this.#queues.now();
-  }
-
   /** Leases in memory need no keeping alive. */
   pulse(): void {}
 

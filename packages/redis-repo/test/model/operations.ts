@@ -131,7 +131,8 @@ export function operationsOf(scenario) {
       count: scenario.count,
       ahead: fc.nat(1),
       unstarted: fc.constantFrom(0, 0, 0, 1),
-      only: fc.oneof({ weight: 12, arbitrary: never }, id),
+      // Whether a claim by id counts against the queue's rate is not specified.
+      only: scenario.limits === limits ? never : fc.oneof({ weight: 12, arbitrary: never }, id),
       suspects: maybe(2, 2, 3),
       reports: fc.boolean(),
     }),
