@@ -60,13 +60,13 @@ async function createFleet() {
       });
       for (const page of pages) await schedules.put('default', page.schedules.map(bringForward));
     },
-    /** The fleet's keys that have the text in their names or values. Keys that expire by themselves are left out. */
-    async keysHolding(text) {
+    /** The fleet's keys that have the text in their names or values. By default, only those that do not expire. */
+    async keysHolding(text, { expiring = false } = {}) {
       const holding = [];
       for (const key of await server.call('KEYS', `${prefix}:*`)) {
         const [command, ...rest] = READ_WHOLE[await server.call('TYPE', key)] ?? ['GET'];
         const whole = JSON.stringify([key, await server.call(command, key, ...rest)]);
-        if (whole.includes(text) && (await server.call('PTTL', key)) === -1) holding.push(key);
+        if (whole.includes(text) && (expiring || (await server.call('PTTL', key)) === -1)) holding.push(key);
       }
       return holding;
     },

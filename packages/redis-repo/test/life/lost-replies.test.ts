@@ -81,6 +81,28 @@ describe.concurrent('results', () => {
     expect(ids).toEqual(range(100));
   });
 
+  test('events are stored only for a reader, and one that is slow is told what it missed', async ({
+    fleet,
+    expect,
+  }) => {
+    await fleet.start([handle(Job, () => {})], { concurrency: 100 }, 'direct');
+    await fleet.direct.dispatch(Job(), { id: 'needle' });
+    await fleet.seen('succeeded');
+    expect(await fleet.keysHolding('needle', { expiring: true })).toEqual([]);
+    const events = fleet.direct.events();
+    await events.open();
+    await fleet.direct.dispatchMany(range(13_000).map(Job));
+    await fleet.seen('succeeded', 13_001);
+    let [read, missed] = [0, 0];
+    await fleet.direct.dispatch(Job(), { id: 'last' });
+    for await (const event of events) {
+      if (event.id === 'last') break;
+      if (event.type === 'missed') missed += event.count;
+      else read += 1;
+    }
+    expect([read + missed, missed > 0]).toEqual([13_000, true]);
+  });
+
   test('expired records leave the server although nothing else finishes', async ({ fleet, expect }) => {
     const Brief = defineCommand('brief', { keepCompleted: { ageMs: 300 }, keepFailed: { ageMs: 300 } });
     await fleet.start([handle(Brief, (n, { log }) => log(n) ?? (n % 2 ? Promise.reject(new PermanentError()) : n))]);

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { defineSchedule } from '@keelq/core';
-import { startCluster, until } from '@keelq/testkit';
+import { createSqliteRepository } from '@keelq/sql-repo';
+import { startCluster, tempDir, until } from '@keelq/testkit';
 import { describe } from 'vitest';
 import { test, times } from '../faults/scene.js';
 import { Beat, Doomed, Export, Poison, Reindex } from './commands.js';
@@ -75,6 +77,39 @@ describe.concurrent('with workers in other processes', () => {
       expect(number, worker.stderr).toBeLessThan(10);
       await inspector.releaseWorker(`w${number}`);
     }
+  });
+
+  test('a declared schedule comes back after the server has lost its data', async ({ scene, expect }) => {
+    const redis = await scene.redis();
+    const worker = await startWorker(scene, redis, { beatEveryMs: 100, leaseMs: 1000 });
+    await worker.saw('beat');
+    await redis.call('FLUSHALL');
+    const later = `beat@${new Date(Date.now() + 100).toISOString()}`;
+    await until(() => worker.eventsOf('beat').some(({ id }) => id > later));
+    expect(await scene.producer(redis).schedules.get('beat')).toMatchObject({ declared: true });
+  });
+
+  test('edits that were parked during an outage give one run, with the last of them', async ({ scene, expect }) => {
+    const redis = await scene.redis();
+    const proxy = await scene.proxy(redis);
+    const bus = scene.producer(proxy, {
+      fallback: scene.own(createSqliteRepository({ path: join(tempDir(), 'parked.db') })),
+    });
+    const edit = (text) => bus.dispatch(Reindex(text), { debounce: { key: 'doc', waitMs: 1 } });
+    const { id } = await edit('a');
+    proxy.refuse();
+    for (const text of ['ab', 'abc']) expect((await edit(text)).route).toBe('database');
+    await proxy.heal();
+    const { inspector } = scene.repository(redis);
+    await until(async () => (await inspector.find('default', id)).payload === 'abc');
+    await startWorker(scene, redis);
+    expect(await bus.result(Reindex, id)).toBe('abc');
+    expect((await inspector.status('default')).counts).toMatchObject({
+      completed: 1,
+      ready: 0,
+      delayed: 0,
+      running: 0,
+    });
   });
 
   test('a schedule goes on when its workers are killed, and no tick runs on two of them', async ({ scene, expect }) => {

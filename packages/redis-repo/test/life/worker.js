@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { createCommandBus, handle, PermanentError, startWorker } from '@keelq/core';
+import { createCommandBus, defineSchedule, handle, PermanentError, startWorker } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
 import { print } from '../faults/processes/output.js';
 import { Beat, Doomed, Export, Poison, Reindex } from './commands.js';
 
-const { url, fragile, ...options } = JSON.parse(process.argv[2]);
+const { url, fragile, beatEveryMs, ...options } = JSON.parse(process.argv[2]);
+if (beatEveryMs) options.schedules = [defineSchedule('beat', Beat(), { everyMs: beatEveryMs })];
 
 const die = () => process.kill(process.pid, 'SIGKILL');
 
