@@ -8,6 +8,7 @@
  */
 import type { SessionOptions } from '@keelq/core/storage';
 import { Script } from '../lua/script.js';
+import type { Connection } from '../transport/connection.js';
 import { type Inbox, POLL_EVERY_MS } from '../transport/inbox.js';
 import type { ScriptClient } from '../transport/script-client.js';
 import { endLease } from './end-lease.js';
@@ -39,6 +40,7 @@ interface Visit {
 
 export class Caretaker {
   readonly #link: ScriptClient;
+  readonly #connection: Connection;
   readonly #inbox: Inbox;
   readonly #leaseMs: number;
   readonly #checkEveryMs: number;
@@ -53,17 +55,18 @@ export class Caretaker {
 
   constructor(
     link: ScriptClient,
-    inbox: Inbox,
+    { connection, inbox }: { connection: Connection; inbox: Inbox },
     leaseMs: number,
     listener: Pick<SessionOptions, 'onWake' | 'onHealth'>,
   ) {
     this.#link = link;
+    this.#connection = connection;
     this.#inbox = inbox;
     this.#leaseMs = leaseMs;
     this.#checkEveryMs = Math.min(CHECK_EVERY_MS, leaseMs / 2);
     this.#listener = listener;
     inbox.onChange.add(this.#onInterruption);
-    link.client.on('ready', this.#onReconnected);
+    connection.onReconnected.add(this.#onReconnected);
     this.#schedule();
   }
 
@@ -83,7 +86,7 @@ export class Caretaker {
     clearTimeout(this.#timer);
     for (const { followUp } of this.#queues.values()) clearTimeout(followUp);
     this.#inbox.onChange.delete(this.#onInterruption);
-    this.#link.client.off('ready', this.#onReconnected);
+    this.#connection.onReconnected.delete(this.#onReconnected);
   }
 
   /** Messages may have been lost, and an exchange also finds out at once whether the server is down. */

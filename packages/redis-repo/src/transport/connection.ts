@@ -14,6 +14,8 @@ export class Connection {
   closed = false;
   /** What has to end while the server can still be reached. */
   readonly beforeClose = new Set<() => Promise<void>>();
+  /** Told when the server can be reached again. It may be another one. */
+  readonly onReconnected = new Set<() => void>();
   /** What has nothing more to do once the connection is closed. */
   readonly afterClose = new Set<() => void>();
   readonly #options: ConnectionOptions;
@@ -91,6 +93,7 @@ export class Connection {
   readonly #onUp = (): void => {
     // A Sentinel client moves to another primary without an error.
     this.#onDown();
+    for (const listener of this.onReconnected) listener();
     for (const queue of this.#prepared.keys()) this.prepare(queue).catch(() => {});
   };
 

@@ -59,7 +59,7 @@ class RedisSession implements WorkSession {
     this.#link = link;
     this.#options = options;
     this.#heartbeat = new Heartbeat(link, options.leaseMs);
-    this.#caretaker = new Caretaker(link, parts.inbox, this.leaseMs, options);
+    this.#caretaker = new Caretaker(link, parts, this.leaseMs, options);
     parts.connection.beforeClose.add(this.#onClose);
   }
 
