@@ -7,7 +7,11 @@ const paths = readdirSync(here, { recursive: true })
   .filter((path) => path.endsWith('.lua'))
   .sort();
 // Comments and indentation go, but every line stays, so that a line number still leads to the source.
-const strip = (text) => text.replaceAll('\r', '').replace(/^ *(--.*)?/gm, '');
+const strip = (text) =>
+  text
+    .replaceAll('\r', '')
+    .replace(/^ *--.*/gm, '')
+    .replace(/^ +/gm, ' ');
 const files = Object.fromEntries(paths.map((path) => [path, strip(readFileSync(new URL(path, here), 'utf8'))]));
 writeFileSync(
   new URL('../src/lua/files.generated.ts', here),

@@ -36,7 +36,7 @@ function problemsOf({ source, origins }) {
 }
 
 const names = Object.keys(LUA_FILES).flatMap((path) => /^scripts\/(\w+)\.lua$/.exec(path)?.[1] ?? []);
-const problems = new Set(names.flatMap((name) => problemsOf(new Script(name).assembled)));
+const problems = new Set(names.flatMap((name) => problemsOf(new Script(name).unabridged)));
 for (const problem of problems) console.error(problem);
 console.log(`Checked ${names.length} Lua scripts`);
 process.exitCode = problems.size > 0 ? 1 : 0;

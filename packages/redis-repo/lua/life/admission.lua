@@ -10,11 +10,6 @@ local function isTaken(id)
   return false
 end
 
--- Returns whether the row has been here before.
-local function checkMark(options)
-  return run('HSETNX', K.notes, C.NOTE_MARK .. options.mark, options.source) == 0
-end
-
 local function debounceOf(route)
   local firstAt, id = string.match(run('HGET', K.debounces, route.debounce) or '', '^(%d+) (.*)$')
   return id, tonumber(firstAt)
@@ -46,7 +41,6 @@ end
 -- a worker is added to `simple`, if that is given, and the caller makes it enter.
 function admission.admit(givenId, body, options, simple)
   local id, route, outcome = givenId, routes.forBody(body), 'stored'
-  if options.mark and checkMark(options) then return 'duplicate', id end
   if options.tick and not schedules.admitTick(options.tick, route) then return 'duplicate', id end
   if options.idGiven and isTaken(id) then
     if options.watch and run('HEXISTS', K.pending, id) == 1 then watchers.add(id, options.watch) end

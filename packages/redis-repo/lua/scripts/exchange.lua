@@ -76,8 +76,8 @@ local claimed = #taking.ids
 if request.offer and not facts.more and claimed < request.count then
   facts.offered = request.offer == 'handoff' and request.count - claimed or 0
   offers.open({
-    lease = lease, credit = facts.offered, handed = 0, sequence = string.format('%d', request.sequence),
-    leaseMs = string.format('%d', request.leaseMs), channel = request.channel, ids = '', names = names,
+    lease = lease, credit = facts.offered, handed = 0, sequence = request.sequence,
+    leaseMs = request.leaseMs, channel = request.channel, ids = '', names = names,
   })
 end
 if request.holding or claimed > 0 or facts.wanted then

@@ -2,7 +2,7 @@
 local request, names = cjson.decode(ARGV[1]), {}
 server.evenWhenFull()
 for index, mark in ipairs(request.marks) do names[index] = C.NOTE_MARK .. mark end
-notes.discard(names)
+each('HDEL', K.notes, names)
 local epoch = positions.next()
 notes.keep(C.NOTE_EPOCH .. request.source, epoch, now + C.TOKEN_KEPT_MS)
 server.markFormat()

@@ -12,7 +12,11 @@ for at = 4, #args, 2 do
   ids[count], values[count], args[at + 1] = args[at], value, value
   if #value > C.LARGE_BYTES then records.keepHead(K.pending, args[at], value) end
 end
-for name in string.gmatch(nameList, '[^\t]+') do names[#names + 1] = name end
+if #ids == 1 then
+  names[1] = nameList
+else
+  for name in string.gmatch(nameList, '[^\t]+') do names[#names + 1] = name end
+end
 call('HSET', K.pending, unpack(args, 4))
 offers.deliver(ids, values, names)
 return tokens.sign(nowText)

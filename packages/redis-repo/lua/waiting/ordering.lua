@@ -10,14 +10,20 @@ function ordering.idIn(member)
   return string.sub(member, string.find(member, '\t', 1, true) + 13)
 end
 
+-- 0 for a key with no commands.
+function ordering.lastPosition(key)
+  if not lastPositions[key] then
+    -- This script's own additions are known from `lastPositions`, so they need not be sent before it asks.
+    local tail = call('ZREVRANGEBYLEX', K.ordering, '(' .. key .. '\n', '[' .. key .. '\t', 'LIMIT', '0', '1')[1]
+    lastPositions[key] = tail and tonumber(string.sub(tail, #key + 2, #key + 13)) or 0
+  end
+  return lastPositions[key]
+end
+
 -- Adds a command under its key, and returns whether it is the first there.
 function ordering.join(id, route)
   local key = route.key
-  local last = lastPositions[key]
-  if not last then
-    local tail = ranges.lastUnder(K.ordering, key)
-    last = tail and tonumber(string.sub(tail, #key + 2, #key + 13)) or 0
-  end
+  local last = ordering.lastPosition(key)
   lastPositions[key], route.keyPosition = last + 1, string.format('%012d', last + 1)
   later('ZADD', K.ordering, '0', memberOf(id, route))
   return last == 0

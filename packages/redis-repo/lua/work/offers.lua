@@ -8,7 +8,7 @@
 --   credit (how many more it takes), handed (how many it has had), the sequence of its exchange, leaseMs, the
 --   worker's channel, the handed ids as JSON strings with commas between them, and the names that the worker handles.
 local PATTERN = '^(%d+)\t(%d+)\t(%d+)\t(%d+)\t([^\t]*)\t([^\t]*)(\t.*)$'
-local SAMPLE = 3
+local SAMPLE = '3'
 local wakeAny, wakeEveryone, wakeNames, except = false, false, {}, nil
 
 function offers.parse(lease, text)
@@ -20,8 +20,8 @@ function offers.parse(lease, text)
 end
 
 local function format(offer)
-  return string.format('%d\t%d\t', offer.credit, offer.handed) .. offer.sequence .. '\t' .. offer.leaseMs .. '\t'
-    .. offer.channel .. '\t' .. offer.ids .. offer.names
+  local head = string.format('%d\t%d\t%d\t%d\t', offer.credit, offer.handed, offer.sequence, offer.leaseMs)
+  return head .. offer.channel .. '\t' .. offer.ids .. offer.names
 end
 
 function offers.open(offer)
@@ -38,17 +38,17 @@ function offers.handles(names, name)
   return string.find(names, '\t' .. name .. '\t', 1, true) ~= nil
 end
 
--- Calls `use` with one offer after another until it returns true. A few are tried at random before all are read.
-local function findOffer(use)
+-- Calls `use` with one offer after another, and with the further arguments, until it returns true. A few are tried at
+-- random before all are read. Returns whether one was used, and whether there were any.
+local function findOffer(use, ...)
   local fields = run('HRANDFIELD', K.offers, SAMPLE, 'WITHVALUES')
-  for _ = 1, 2 do
+  for round = 1, 2 do
     for at = 1, #fields, 2 do
-      if fields[at] ~= except and use(offers.parse(fields[at], fields[at + 1])) then return true end
+      if fields[at] ~= except and use(offers.parse(fields[at], fields[at + 1]), ...) then return true, true end
     end
-    if #fields < 2 * SAMPLE then return false end
+    if round == 2 or #fields < 2 * SAMPLE then return false, #fields > 0 end
     fields = run('HRANDFIELD', K.offers, C.BATCH_COUNT, 'WITHVALUES')
   end
-  return false
 end
 
 -- Returns whether the worker heard it. If not, it is dead or on another node of a cluster, and the next is woken too.
@@ -83,34 +83,36 @@ function offers.forgetWakes(lease)
   wakeAny, except = false, lease
 end
 
-local function handOver(offer, ids, values)
-  local idsText = cjson.encode(ids)
-  for _, id in ipairs(ids) do later('HSET', K.running, id, offer.lease) end
-  run('ZADD', K.leases, 'NX', string.format('%d', now + offer.leaseMs), offer.lease)
+-- The first handoff of an offer makes sure that the worker listens, and starts its lease's time. After that it is
+-- enough that the last message was heard.
+local function handOver(offer, ids, values, names)
+  if offer.credit < #ids then return false end
+  for index = 1, #names do
+    if not offers.handles(offer.names, names[index]) then return false end
+  end
+  local lease, isFirst, idsText, fields = offer.lease, offer.handed == 0, cjson.encode(ids), {}
+  if isFirst and not server.isListening(offer.channel) then return false end
+  if isFirst then run('ZADD', K.leases, 'NX', now + offer.leaseMs, lease) end
+  for index = 1, #ids do fields[2 * index - 1], fields[2 * index] = ids[index], lease end
+  run('HSET', K.running, unpack(fields))
   local header = string.format('%s\t%d\t%s\t%s\n', offer.sequence, offer.handed, nowText, idsText)
-  server.post(offer.channel, offer.lease, header .. table.concat(values, '\n'))
-  offer.ids = offer.ids .. (offer.handed > 0 and ',' or '') .. string.sub(idsText, 2, -2)
+  local heard = server.post(offer.channel, lease, header .. (#values == 1 and values[1] or table.concat(values, '\n')))
+  offer.ids = offer.ids .. (isFirst and '' or ',') .. string.sub(idsText, 2, -2)
   offer.credit, offer.handed = offer.credit - #ids, offer.handed + #ids
-  if offer.credit > 0 then offers.open(offer) else close(offer) end
+  if offer.credit > 0 and heard then offers.open(offer) else close(offer) end
+  return true
 end
 
 -- Makes new commands with no route ready, given their records and names. They go straight to one worker if nothing
 -- waits before them and nothing holds them back.
 function offers.deliver(ids, values, names)
-  local bytes = 0
+  local bytes, nothingWaits = 0, run('EXISTS', K.ready, K.lines) == 0
   for index = 1, #values do bytes = bytes + #values[index] end
-  local free = bytes <= C.HANDOFF_BYTES and not meta.limits and not server.isPaused()
-  local nothingWaits = run('EXISTS', K.ready, K.lines) == 0
-  if free and nothingWaits and findOffer(function(offer)
-    if offer.credit < #ids then return false end
-    for _, name in ipairs(names) do
-      if not offers.handles(offer.names, name) then return false end
-    end
-    if not server.isListening(offer.channel) then return false end
-    handOver(offer, ids, values)
-    return true
-  end) then return end
-  if not nothingWaits then plainLine.joinRing() end
-  each('RPUSH', K.ready, ids)
-  if not meta.paused then offers.wakeOne() end
+  local free = nothingWaits and bytes <= C.HANDOFF_BYTES and not meta.limits and not server.isPaused()
+  local found, anyOffers = false, true
+  if free then found, anyOffers = findOffer(handOver, ids, values, names) end
+  if found then return end
+  if not nothingWaits and call('EXISTS', K.lines) == 1 then plainLine.joinRing() end
+  run('RPUSH', K.ready, unpack(ids))
+  if anyOffers and not meta.paused then findOffer(wake) end
 end

@@ -9,7 +9,7 @@ import type { Inbox } from '../transport/inbox.js';
 import type { RunOptions } from '../transport/script-client.js';
 import type { WriteTokens } from './write-tokens.js';
 
-const STORE_PLAIN = new Script('storePlain');
+const STORE_PLAIN = new Script('storePlain', {}, ['tokens', 'offers', 'server']);
 const STORE = new Script('store');
 const CONFIRM = new Script('confirm');
 export const CHECK_FORMAT = new Script('checkFormat');
@@ -71,7 +71,10 @@ export class RedisWriter implements CommandWriter {
       args.push(command.id, encodeBody(command));
       if (!plain) args.push(JSON.stringify(admissionOptions(command, this.#parts.inbox.channel)));
     }
-    args[2] = plain ? names.join('\t') : JSON.stringify({ ...guard, names, simple: demand !== 'route' || undefined });
+    const marks = guard && commands.map(({ mark = '' }) => mark);
+    args[2] = plain
+      ? names.join('\t')
+      : JSON.stringify({ ...guard, marks, names, simple: demand !== 'route' || undefined });
     return { script: plain ? STORE_PLAIN : STORE, args };
   }
 

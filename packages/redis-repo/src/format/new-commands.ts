@@ -2,7 +2,7 @@ import type { NewCommand } from '@keelq/core/storage';
 
 /** What `admission.lua` gets beside a command's record. */
 export interface AdmissionOptions
-  extends Partial<Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'attempts' | 'tick' | 'mark'>> {
+  extends Partial<Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'attempts' | 'tick'>> {
   readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number };
   readonly watch?: { readonly channel: string; readonly token: string };
 }
@@ -55,7 +55,7 @@ export function demandOf(commands: readonly NewCommand[]): 'record' | 'check' | 
 }
 
 export function admissionOptions(command: NewCommand, channel: string): AdmissionOptions {
-  const { idGiven, delayMs, runAt, dedupeMs, attempts, tick, mark, debounce, watch } = command;
+  const { idGiven, delayMs, runAt, dedupeMs, attempts, tick, debounce, watch } = command;
   return {
     idGiven,
     delayMs,
@@ -63,7 +63,6 @@ export function admissionOptions(command: NewCommand, channel: string): Admissio
     dedupeMs,
     attempts,
     tick,
-    mark,
     debounce: debounce && { waitMs: debounce.waitMs, maxWaitMs: debounce.maxWaitMs },
     watch: watch === undefined ? undefined : { channel, token: watch },
   };

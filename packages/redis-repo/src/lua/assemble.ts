@@ -1,19 +1,14 @@
 /*
- * Makes one script out of the prelude, the modules that a main file uses, and that file.
+ * Makes one script out of the prelude, the functions of the modules that a main file uses, and that file.
  *
- * A module is a Lua file outside `scripts/`, and fills the table that has its name. Redis runs a script from its top on
- * every call, so a module's body runs only when the table is first read: a feature that is not in use costs no time,
- * and modules may use each other in any order. `K.name` becomes an entry of `KEYS` and `C.NAME` a literal, both from
- * fixed tables, so no run-time value ever becomes Lua.
+ * A module's body runs only when its table is first read, so a feature that is not in use costs no time and modules may
+ * use each other in any order. A module that a script uses on every call is cheaper as plain locals, and the script can
+ * name it as `eager`. `K.name` becomes an entry of `KEYS` and `C.NAME` a literal, both from fixed tables, so no
+ * run-time value ever becomes Lua.
  */
 import { CONSTANTS } from '../format/constants.js';
 import { factsOf, KEYS, type KeyName } from '../format/keys.js';
-import { LUA_FILES } from './files.generated.js';
-
-export interface LuaFile {
-  readonly path: string;
-  readonly text: string;
-}
+import { type LuaFile, type LuaLine, linesOf, link } from './link.js';
 
 export interface AssembledScript {
   readonly source: string;
@@ -25,46 +20,44 @@ export interface AssembledScript {
 
 export type LuaConstants = Readonly<Record<string, string | number | boolean>>;
 
-const MODULE_PATHS = new Map(
-  Object.keys(LUA_FILES)
-    .filter((path) => path.includes('/') && !path.startsWith('scripts/'))
-    .map((path) => [path.slice(path.indexOf('/') + 1, -'.lua'.length), path]),
-);
+export interface AssemblyOptions {
+  /** The script's own, beside those of `format/constants.ts`. */
+  readonly constants?: LuaConstants;
+  readonly eager?: readonly string[];
+  /** Keeps the functions that nothing calls, for a linter. */
+  readonly whole?: boolean;
+}
 
 const LAZY_MODULES = `local loaders = {}
 local lazy = { __index = function(module, name) setmetatable(module, nil) loaders[module]() return module[name] end }`;
 
-export function luaFile(path: string): LuaFile {
-  const text = LUA_FILES[path];
-  if (text === undefined) throw new Error(`There is no Lua file ${path}`);
-  return { path: `lua/${path}`, text };
-}
-
-export function assemble(main: LuaFile, ownConstants: LuaConstants = {}): AssembledScript {
-  const modules = modulesUsedBy(main, new Map());
-  const glue = (text: string): LuaFile => ({ path: 'assemble.ts', text });
-  const files = [
-    luaFile('prelude.lua'),
-    glue(modules.size > 0 ? LAZY_MODULES : ''),
-    glue([...modules.keys()].map((name) => `local ${name} = setmetatable({}, lazy)`).join('\n')),
-    ...[...modules].flatMap(([name, file]) => [glue(`loaders[${name}] = function()`), file, glue('end')]),
-    glue('local function main()'),
-    main,
-    glue('end\nlocal mainReply = main()\ncommit()\nreturn mainReply'),
-  ];
-  const lines = files.flatMap(({ path, text }) =>
-    text.split('\n').flatMap((code, index) => (code.trim() === '' ? [] : { code, origin: `${path}:${index + 1}` })),
+export function assemble(
+  main: LuaFile,
+  { constants = {}, eager = [], whole = false }: AssemblyOptions,
+): AssembledScript {
+  const { prelude, modules } = link(main, whole);
+  const glue = (text: string): LuaLine[] => linesOf({ path: 'assemble.ts', text });
+  const flat = [...modules].filter(([name]) => eager.includes(name) && !whole);
+  const lazy = [...modules].filter(([name]) => !eager.includes(name) || whole);
+  const flatNames = flat.flatMap(([name, lines]) =>
+    lines.flatMap(({ code }) => code.match(`(?<=^function )${name}\\.\\w+`) ?? []),
   );
-  const { source, keys } = substitute(lines.map(({ code }) => code).join('\n'), ownConstants);
-  return { source, keys, origins: lines.map(({ origin }) => origin) };
-}
-
-function modulesUsedBy({ text }: LuaFile, found: Map<string, LuaFile>): Map<string, LuaFile> {
-  for (const [, name = ''] of text.matchAll(/(?<![\w.])([a-z]\w*)\.[a-z]/g)) {
-    const path = MODULE_PATHS.get(name);
-    if (path && !found.has(name)) modulesUsedBy(luaFile(path), found.set(name, luaFile(path)));
-  }
-  return found;
+  const lines = [
+    ...prelude,
+    ...glue(lazy.length > 0 ? LAZY_MODULES : ''),
+    ...glue(lazy.map(([name]) => `local ${name} = setmetatable({}, lazy)`).join('\n')),
+    ...glue(flatNames.length > 0 ? `local ${flatNames.join(', ')}` : ''),
+    ...lazy.flatMap(([name, body]) => [...glue(`loaders[${name}] = function()`), ...body, ...glue('end')]),
+    ...flat.flatMap(([, body]) => [...glue('do'), ...body, ...glue('end')]),
+    ...glue('local function main()'),
+    ...linesOf(main),
+    ...glue('end\nlocal mainReply = main()\ncommit()\nreturn mainReply'),
+  ];
+  const code = lines
+    .map((line) => line.code.trimStart())
+    .join('\n')
+    .replace(/(?<![\w.'])(\w+)\.(\w+)/g, (name, module, own) => (flatNames.includes(name) ? `${module}_${own}` : name));
+  return { ...substitute(code, constants), origins: lines.map(({ origin }) => origin) };
 }
 
 function substitute(code: string, ownConstants: LuaConstants): { source: string; keys: KeyName[] } {

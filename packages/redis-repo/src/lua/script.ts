@@ -1,6 +1,7 @@
 import { defineRepeatableScript, type RepeatableScript } from '@keelq/resilient-client/bare';
 import type { QueueKeys } from '../format/keys.js';
-import { type AssembledScript, assemble, type LuaConstants, type LuaFile, luaFile } from './assemble.js';
+import { type AssembledScript, type AssemblyOptions, assemble, type LuaConstants } from './assemble.js';
+import { type LuaFile, luaFile } from './link.js';
 
 /**
  * A script of a queue. Each is safe to repeat: it carries a write token, or running it twice does what running it once
@@ -8,20 +9,25 @@ import { type AssembledScript, assemble, type LuaConstants, type LuaFile, luaFil
  */
 export class Script {
   readonly #main: LuaFile;
-  readonly #constants: LuaConstants | undefined;
+  readonly #options: AssemblyOptions;
   readonly #keys = new WeakMap<QueueKeys, readonly string[]>();
   #assembled: AssembledScript | undefined;
   #repeatable: RepeatableScript | undefined;
 
-  /** `main` is the name of a file in `lua/scripts`, or a file of another package. */
-  constructor(main: string | LuaFile, constants?: LuaConstants) {
+  /** `main` is the name of a file in `lua/scripts`, or a file of another package. See `AssemblyOptions` for the rest. */
+  constructor(main: string | LuaFile, constants?: LuaConstants, eager?: readonly string[]) {
     this.#main = typeof main === 'string' ? luaFile(`scripts/${main}.lua`) : main;
-    this.#constants = constants;
+    this.#options = { constants, eager };
   }
 
   get assembled(): AssembledScript {
-    this.#assembled ??= assemble(this.#main, this.#constants);
+    this.#assembled ??= assemble(this.#main, this.#options);
     return this.#assembled;
+  }
+
+  /** With its modules whole, for a linter. */
+  get unabridged(): AssembledScript {
+    return assemble(this.#main, { ...this.#options, whole: true });
   }
 
   get repeatable(): RepeatableScript {

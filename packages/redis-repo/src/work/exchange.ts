@@ -6,7 +6,7 @@ import { decodeRecord, encodeBody, encodeError } from '../format/record.js';
 import { Script } from '../lua/script.js';
 import type { ScriptClient } from '../transport/script-client.js';
 
-const EXCHANGE = new Script('exchange');
+const EXCHANGE = new Script('exchange', {}, ['server', 'leases', 'claim', 'offers']);
 
 /** Lua takes about 10 ms for each MiB of records that it reads and joins. */
 const REPLY_BYTES = 512 * 1024;

@@ -18,7 +18,7 @@ import { batchSize } from './batch-size.js';
 import { toEvent } from './outcome-event.js';
 
 /** A crash repeats the commands that finished within this long before it. */
-const SUCCESS_WITHIN_MS = 5;
+const SUCCESS_WITHIN_MS = 8;
 /** Until storage has heard of a start, a crash does not count against the command. */
 const START_WITHIN_MS = 50;
 const PROGRESS_WITHIN_MS = 100;
