@@ -3,20 +3,23 @@
 -- sorted set and their values in a hash. An id can be used again, but a token cannot, so a large journal can be
 -- removed in steps after its command has gone.
 local SWEPT_AT_ONCE = 250
-
-function journals.exists(id)
-  return mayExist(K.journals) and run('HEXISTS', K.journals, id) == 1
-end
+local cache = {}
 
 function journals.get(id)
-  local text = mayExist(K.journals) and run('HGET', K.journals, id)
-  if not text then return nil end
-  local token, signals, waitingNotes = string.match(text, '^(%d+) (%d+) (%d+)$')
-  return { id = id, token = token, signals = tonumber(signals), notes = tonumber(waitingNotes) }
+  if cache[id] == nil then
+    local token, signals, waitingNotes = string.match(mayExist(K.journals) and run('HGET', K.journals, id) or '', '^(%d+) (%d+) (%d+)$')
+    cache[id] = token and { id = id, token = token, signals = tonumber(signals), notes = tonumber(waitingNotes) } or false
+  end
+  return cache[id] or nil
+end
+
+function journals.exists(id)
+  return journals.get(id) ~= nil
 end
 
 local function save(journal)
-  run('HSET', K.journals, journal.id, string.format('%s %d %d', journal.token, journal.signals, journal.notes))
+  cache[journal.id] = journal
+  later('HSET', K.journals, journal.id, string.format('%s %d %d', journal.token, journal.signals, journal.notes))
 end
 
 function journals.open(id)
@@ -96,7 +99,10 @@ end
 function journals.close(id, erase, cancelChildren)
   if not erase and not cancelChildren then return end
   local token = journals.get(id).token
-  if erase then run('HDEL', K.journals, id) end
+  if erase then
+    cache[id] = false
+    later('HDEL', K.journals, id)
+  end
   local subject = token .. (erase and ' 1' or ' 0') .. (cancelChildren and '1 ' or '0 ')
   local small = run('ZLEXCOUNT', K.journalKeys, '[' .. token .. '/', '(' .. token .. '0') <= 20
   if small and not cancelChildren then journals.sweep(subject) else timers.set('journal', subject, now) end

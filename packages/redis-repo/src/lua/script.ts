@@ -21,13 +21,17 @@ export class Script {
   }
 
   get assembled(): AssembledScript {
-    this.#assembled ??= assemble(this.#main, this.#options);
+    this.#assembled ??= this.assemble(false);
     return this.#assembled;
   }
 
   /** With its modules whole, for a linter. */
   get unabridged(): AssembledScript {
-    return assemble(this.#main, { ...this.#options, whole: true });
+    return this.assemble(true);
+  }
+
+  protected assemble(whole: boolean): AssembledScript {
+    return assemble(this.#main, { ...this.#options, whole });
   }
 
   get repeatable(): RepeatableScript {

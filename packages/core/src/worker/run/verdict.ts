@@ -93,8 +93,10 @@ function failedWithoutRun(job: Job, thrown: unknown, error: StoredError, context
 
 /** The worker's definition has the last word. Where it and its bus say nothing, the producer's settings hold. */
 function keepOf({ state }: Job, { bus }: VerdictContext): Keep | undefined {
-  const { completed, failed } = state.claimed.keep ?? {};
-  const defaults = { keepCompleted: bus.keepCompleted ?? completed, keepFailed: bus.keepFailed ?? failed };
+  const { keep } = state.claimed;
+  const defaults = keep
+    ? { keepCompleted: bus.keepCompleted ?? keep.completed, keepFailed: bus.keepFailed ?? keep.failed }
+    : bus;
   return resolveKeep(state.handler?.policy ?? {}, defaults);
 }
 

@@ -57,7 +57,8 @@ export class Settler {
 
   /** Whether releases may be left over after the next exchange. A claim before they land would overtake them. */
   get hasLateReleases(): boolean {
-    return this.#verdicts.length > 1 && this.#verdicts.findLastIndex(isRelease) >= batchSize(this.#verdicts);
+    const last = this.#verdicts.findLastIndex(isRelease);
+    return last > 0 && last >= batchSize(this.#verdicts);
   }
 
   /** If not, it makes sure that the worker is woken when it is. */
