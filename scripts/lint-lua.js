@@ -1,5 +1,5 @@
-// Runs luacheck on every script as the server gets it, and checks that each function of a module that a script calls
-// exists. Run it after a build. It needs luacheck on PATH (Debian's lua-check).
+// Runs luacheck on every assembled script. Assembling itself fails on a key, a constant or a function that does not
+// exist. Run it after a build. It needs luacheck on PATH (Debian's lua-check).
 import { spawnSync } from 'node:child_process';
 import { LUA_FILES as MIGRATOR_FILES } from '../packages/migrator/dist/lua/files.generated.js';
 import * as migratorScripts from '../packages/migrator/dist/lua/scripts.js';
@@ -19,22 +19,11 @@ function luacheck({ source, origins }) {
   return [...stdout.matchAll(/^stdin:(\d+):\d+: (.*)$/gm)].map(([, line, text]) => `${origins[line - 1]}: ${text}`);
 }
 
-function missingFunctions({ source, origins }) {
-  const modules = [...source.matchAll(/^local (\w+) = setmetatable\(\{\}, lazy\)$/gm)].map(([, name]) => name);
-  return source
-    .split('\n')
-    .flatMap((line, index) =>
-      [...line.matchAll(/(?<![\w.'])(\w+)\.(\w+)/g)]
-        .filter(([used, module]) => modules.includes(module) && !source.includes(`function ${used}(`))
-        .map(([used]) => `${origins[index]}: ${used} is not defined`),
-    );
-}
-
 const scripts = [
   ...Object.keys(REPOSITORY_FILES)
     .flatMap((path) => /^scripts\/(\w+)\.lua$/.exec(path)?.[1] ?? [])
-    .map((name) => new Script(name).assembled),
-  ...Object.values(migratorScripts).flatMap((script) => script.assembled ?? []),
+    .map((name) => new Script(name).unabridged),
+  ...Object.values(migratorScripts).flatMap((script) => script.unabridged ?? []),
   ...Object.entries(MIGRATOR_FILES)
     .filter(([path]) => path.startsWith('sources/'))
     .map(([path, source]) => ({
@@ -42,7 +31,7 @@ const scripts = [
       origins: source.split('\n').map((_, at) => `migrator/lua/${path}:${at + 1}`),
     })),
 ];
-const found = scripts.flatMap((script) => [...luacheck(script), ...missingFunctions(script)]);
+const found = scripts.flatMap((script) => luacheck(script));
 const problems = new Set(found.filter((problem) => !UNUSED_IN_SHARED.test(problem)));
 for (const problem of problems) console.error(problem);
 console.log(`Checked ${scripts.length} Lua scripts`);

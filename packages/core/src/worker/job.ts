@@ -36,8 +36,7 @@ export type JobPhase = 'waiting' | 'to-announce' | 'announcing' | 'announced' | 
 /** The worker's own notes on a job. Times are `performance.now()`'s. */
 export class JobState {
   readonly source: JobSource;
-  /** Its payload is emptied once it is decoded, since the text may keep a whole reply of storage alive. */
-  claimed: ClaimedCommand;
+  readonly claimed: ClaimedCommand;
   /** The size of its payload and metadata, which storage must read again to rewrite its record. */
   readonly bytes: number;
   phase: JobPhase = 'waiting';

@@ -11,6 +11,7 @@ facts.progress = state == 'running' and run('HGET', K.progress, id) or nil
 facts.result = state == 'completed' and run('HGET', K.results, id) or nil
 facts.logs, facts.runs = run('HGET', K.logs, id) or '', run('HGET', K.runs, id) or ''
 facts.parent, facts.journaled = run('HGET', K.parents, id) or nil, journals.exists(id)
+if head.run then facts.runs = facts.runs .. cjson.encode(head.run) .. '\n' end
 if state == 'completed' then return { cjson.encode(facts), '' } end
 local whole = request.content and run('HGET', state == 'failed' and K.failed or K.pending, id)
 return { cjson.encode(facts), whole or records.headText(head) }
