@@ -111,9 +111,9 @@ export function createReads({ repository, databases }: Subject, { readOnly = fal
       const group = checkGroup(c.req.query());
       return sendSteps(
         c,
-        { count: 0 },
+        { count: 0, countedAt: 0 },
         () => countGroup(inspector, group),
-        (count) => ({ count }),
+        (line) => line,
       );
     })
     .get('/events', async (c) => {

@@ -9,11 +9,11 @@ type Fields = Readonly<Record<string, unknown>>;
 const GROUP_FIELDS = ['queue', 'from', 'name', 'group', 'tenant'];
 
 export function checkAction(body: Fields): ActionRequest {
-  const { action: given, atMost, ...rest } = body;
+  const { action: given, count, countedAt, ...rest } = body;
   const action = checkOneOf('action', given, Object.keys(SOURCES) as OperatorAction[]);
   if (!('ids' in body)) {
-    const limit = atMost === undefined ? undefined : checkInteger('atMost', atMost as number, 0);
-    return { ...checkGroup(rest, SOURCES[action]), action, atMost: limit };
+    const bounds = { count: checkBound('count', count), countedAt: checkBound('countedAt', countedAt) };
+    return { ...checkGroup(rest, SOURCES[action]), ...bounds, action };
   }
   checkKnown('An action on ids', body, ['action', 'queue', 'ids', 'state']);
   if (!Array.isArray(body.ids) || body.ids.length > LIMITS.batchCount)
@@ -48,4 +48,8 @@ export function checkOneOf<T extends string>(option: string, value: unknown, all
 function checkText(option: string, value: unknown): string | undefined {
   if (value === undefined || typeof value === 'string') return value;
   throw invalidOption(option, 'text', value);
+}
+
+function checkBound(option: string, value: unknown): number | undefined {
+  return value === undefined ? undefined : checkInteger(option, value, 0, Number.MAX_SAFE_INTEGER);
 }

@@ -3,7 +3,7 @@ import type { AttemptRecord, CommandDetail, CommandSummary, LogLine, QueueStatus
 import type { EventBatch } from '../operations/events.js';
 import type { StepReport } from '../operations/steps.js';
 
-export type { ActionRequest, Group } from '../operations/actions.js';
+export type { ActionRequest, Count, Group } from '../operations/actions.js';
 export type { LimitsReport, Target, Tenants as TenantsReply } from '../operations/controls.js';
 export type { DatabaseReport } from '../operations/database-report.js';
 export type { NameMatch, NameReport, NameSearch } from '../operations/names.js';

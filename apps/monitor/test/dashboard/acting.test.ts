@@ -45,7 +45,7 @@ test('a double click acts once, and an action leaves what has moved on', async (
   expect(await counts()).toMatchObject({ delayed: 2, failed: 1 });
 });
 
-test('a group is counted under its filter, and no more than that is changed', async () => {
+test('a group is counted under its filter, and a command that comes after the count is left', async () => {
   const site = await startSite(redis);
   const { bus, counts, work } = site;
   await work();
@@ -53,10 +53,11 @@ test('a group is counted under its filter, and no more than that is changed', as
   const page = await visit(site, 'commands?state=delayed&tenant=odd');
   await press(page, 'Cancel all');
   await page.getByText('600 delayed commands of the tenant “odd” in “default”', { exact: true }).waitFor();
-  await bus.dispatch(Mail({}), { id: 'late', tenant: 'odd', delayMs: 2e9 });
+  await bus.dispatch(Mail({}), { id: 'late', tenant: 'odd', delayMs: 5e5 });
   await press(page, 'Yes, cancel');
   await shows(page, 'Cancelled 600 commands');
   expect(await counts()).toMatchObject({ delayed: 601 });
+  expect(await site.inspector.find('default', 'late')).toMatchObject({ state: 'delayed' });
 
   await press(page, 'Cancel all');
   await page.getByText('1 delayed command of').waitFor();

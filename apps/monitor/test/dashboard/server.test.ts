@@ -124,7 +124,7 @@ describe('the API', () => {
       ['actions', '{"action', 'JSON'],
       ['paused', { queue: 'default', paused: 'no' }, 'paused'],
       ['paused', { queue: 'defualt', paused: true }, 'defualt'],
-      ['actions', { ...all, atMost: -1 }, 'atMost'],
+      ['actions', { ...all, count: -1 }, 'count'],
       ['actions', { action: 'delete', queue: 'default', ids: ['a'], state: 'done' }, 'state'],
       ['count?queue=default&from=ready&nmae=a', undefined, 'nmae'],
       ['limits', { queue: 'default', limits: { concurency: 1 } }, 'concurency'],

@@ -63,7 +63,7 @@ export async function perform(
   signal: AbortSignal,
   onStep: (tally: string) => void,
 ): Promise<Outcome> {
-  const asked = 'ids' in request ? request.ids.length : request.atMost;
+  const asked = 'ids' in request ? request.ids.length : request.count;
   let changed = 0;
   const tally = (): string => `${ACTIONS[request.action].past} ${plural(changed, 'command')}`;
   try {

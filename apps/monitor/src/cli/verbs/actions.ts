@@ -1,7 +1,7 @@
 import type { CommandDetail, CommandFilter, Inspector, OperatorAction } from '@keelq/core';
 import { messageOf } from '@keelq/core/storage';
 import { chooseQueues, withConnection } from '../../config/connection.js';
-import { countGroup, type Group, runAction, SOURCES, type Source } from '../../operations/actions.js';
+import { type Count, countGroup, type Group, runAction, SOURCES, type Source } from '../../operations/actions.js';
 import { findCommand, LookupError } from '../../operations/lookup.js';
 import { type CommonFlags, type FilterFlags, filterOf, UsageError } from '../flags.js';
 import { warnOfMisspeltName } from '../misspelling.js';
@@ -97,11 +97,11 @@ function obstacleTo(
 async function applyToMatches({ action, inspector, queues }: Job, flags: ActionFlags): Promise<Outcome> {
   const from = flags.state ?? SOURCES[action][0];
   const filter = filterOf(flags);
-  let groups: (Group & { atMost?: number })[] = queues.map((queue) => ({ ...filter, queue, from }));
+  let groups: (Group & Partial<Count>)[] = queues.map((queue) => ({ ...filter, queue, from }));
   let total: number | undefined;
   if (WORDS[action].asks && !flags.yes) {
-    groups = await Promise.all(groups.map(async (one) => ({ ...one, atMost: await last(countGroup(inspector, one)) })));
-    total = groups.reduce((sum, { atMost = 0 }) => sum + atMost, 0);
+    groups = await Promise.all(groups.map(async (one) => ({ ...one, ...(await last(countGroup(inspector, one))) })));
+    total = groups.reduce((sum, { count = 0 }) => sum + count, 0);
     if (total === 0) return { changed: 0, problems: [] };
     const which = plural(total, `${from} command`) + describeFilter(filter);
     await confirm(printable(`${WORDS[action].verb} ${which} in ${queues.join(', ')}?`));
@@ -130,8 +130,8 @@ function describeFilter({ name, group, tenant }: CommandFilter): string {
   return parts.filter(Boolean).join('');
 }
 
-async function last(counts: AsyncIterable<number>): Promise<number> {
-  let latest = 0;
-  for await (const count of counts) latest = count;
+async function last<Step>(steps: AsyncIterable<Step>): Promise<Step | undefined> {
+  let latest: Step | undefined;
+  for await (const step of steps) latest = step;
   return latest;
 }

@@ -1,7 +1,7 @@
 import type { OperatorAction } from '@keelq/core';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Group } from '../../../src/http/wire.js';
+import type { Count, Group } from '../../../src/http/wire.js';
 import { ACTIONS, type Outcome, perform, type Wording } from '../actions.js';
 import { exact, nameOf, plural, visible } from '../format.js';
 import { useSteps } from '../stream.js';
@@ -54,13 +54,13 @@ export function Confirmation({
   );
 }
 
-/** Counts the group first, and then changes no more commands than it has counted. */
+/** Counts the group first, and then changes only the commands that it has counted. */
 export function GroupConfirmation({
   action,
   group,
   onEnd,
 }: { action: OperatorAction; group: Group } & Pick<Props, 'onEnd'>): JSX.Element {
-  const { line, done, error } = useSteps<{ count: number }>('count', { ...group });
+  const { line, done, error } = useSteps<Count>('count', { ...group });
   const count = line?.count ?? 0;
   const obstacle = done ? (count === 0 ? 'There is nothing to change.' : undefined) : (error?.message ?? 'Counting…');
   return (
@@ -68,7 +68,7 @@ export function GroupConfirmation({
       wording={ACTIONS[action]}
       subject={(done ? '' : 'At least ') + describeGroup(group, count)}
       obstacle={obstacle}
-      change={(signal, onStep) => perform({ ...group, action, atMost: count }, signal, onStep)}
+      change={(signal, onStep) => perform({ ...group, action, count, countedAt: line?.countedAt }, signal, onStep)}
       onEnd={onEnd}
     />
   );
