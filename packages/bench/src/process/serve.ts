@@ -10,7 +10,8 @@ export function serve<Request>(answerTo: (request: Request) => Promise<unknown>)
       (answer) => ({ answer }),
       (error) => ({ error: error?.message || String(error) }),
     );
-    if (process.connected) process.send?.(reply);
+    // The parent may have let go meanwhile, because another contender failed.
+    process.send?.(reply, (error: Error | null) => error && process.exit());
   });
   process.on('disconnect', () => process.exit());
 }
