@@ -53,7 +53,7 @@ export interface ClaimedCommand {
   readonly crashes: number;
   /** Whether it was held, started or not, by a lease that was lost. A retry or a suspension clears both. */
   readonly heldInCrash: boolean;
-  /** Whether it has an ordering key, a tenant or a debounce key, or is a tick: its end may let another command go. */
+  /** Whether it has an ordering key, a tenant, or a key that a debounce or a schedule implies: its end may let another command go. */
   readonly keyed: boolean;
   readonly tenant?: string;
   readonly error?: StoredError;
@@ -247,6 +247,8 @@ export interface SessionOptions {
 export interface WorkSession {
   /** How long a lease that holds commands lasts after an exchange or a handoff. */
   readonly leaseMs: number;
+  /** Storage's clock, if it can be read from here. Otherwise the worker goes by the last reply and its own clock. */
+  now?(): number;
   /** Takes a lease on a queue, in place of any earlier one, and resolves with its id. */
   lease(queue: string, concurrency: number): Promise<string>;
   /** Resolves with undefined when the lease has ended. */

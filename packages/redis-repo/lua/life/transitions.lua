@@ -43,6 +43,15 @@ function transitions.enter(id, value, route, dueAt)
   transitions.index(id, route, dueAt)
 end
 
+-- Later commands of its name may have been set aside while it was claimed, and it must stay ahead of them.
+local function shelveWithItsName(id, route)
+  local head = mayExist(K.lines) and (not route or route.shelf == '') and records.readHead(K.pending, id)
+  if not head or not lines.hasShelved(route, C.SHELF_NAME .. head.name) then return route end
+  route = route or routes.blank()
+  route.shelf = C.SHELF_NAME .. head.name
+  return route
+end
+
 -- A claimed command goes back. `how` has one of `dueAt` (for a retry), `wakeAt` (for a wait) or nothing (to the head of
 -- its line), and may have the `record` as it is to be stored. Its count of crashes decides whether it is a suspect.
 function transitions.putBack(id, how)
@@ -63,7 +72,7 @@ function transitions.putBack(id, how)
   elseif how.dueAt then
     place(id, route, how.dueAt)
   else
-    lines.add(id, route, true)
+    lines.add(id, shelveWithItsName(id, route), true)
   end
   watchers.changed({ id })
 end
@@ -102,7 +111,8 @@ function transitions.leave(ids, given)
       if route then
         routes.set(id, nil)
         if route.debounce ~= '' then admission.forgetDebounce(id, route) end
-        if not holds.hasGhost(id) then leaveKey(id, route) end
+        -- A ghost keeps its key. A later command with a ghost's id is blocked, and gives up its own.
+        if route.blocked or not holds.hasGhost(id) then leaveKey(id, route) end
       end
     end
   end

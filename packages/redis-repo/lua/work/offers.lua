@@ -100,7 +100,8 @@ function offers.deliver(ids, values, names)
   local bytes = 0
   for index = 1, #values do bytes = bytes + #values[index] end
   local free = bytes <= C.HANDOFF_BYTES and not meta.limits and not server.isPaused()
-  if free and run('EXISTS', K.ready, K.ring) == 0 and findOffer(function(offer)
+  local nothingWaits = run('EXISTS', K.ready, K.lines) == 0
+  if free and nothingWaits and findOffer(function(offer)
     if offer.credit < #ids then return false end
     for _, name in ipairs(names) do
       if not offers.handles(offer.names, name) then return false end
@@ -109,6 +110,7 @@ function offers.deliver(ids, values, names)
     handOver(offer, ids, values)
     return true
   end) then return end
+  if not nothingWaits then plainLine.joinRing() end
   each('RPUSH', K.ready, ids)
   if not meta.paused then offers.wakeOne() end
 end

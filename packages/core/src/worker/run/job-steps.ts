@@ -16,6 +16,7 @@ export function openSteps(job: Job, bus: BusConfig, endings: Endings): JobSteps 
   if (state.handler?.batchSize) {
     throw new PermanentError(`"${name}" has a batch handler, whose commands end together, so it cannot use steps`);
   }
+  if (state.hook) throw new PermanentError(`"${name}" has failed, so it cannot use steps`);
   const isRunning = (): boolean => state.phase === 'running' && !state.hook;
   // A handler whose run has ended must not go on to its next step.
   const whileRunning = <Value>(work: (resolve: (value: Value) => void, reject: (error: unknown) => void) => void) =>
