@@ -4,6 +4,8 @@ import { type Payload, payloadMaker, type Shape } from './payloads.js';
 /** How many ordering keys, debounce keys or tenants the commands take in turn. */
 const KEYS = 1000;
 const MANY_TENANTS = 100_000;
+/** A worker has this many slots, and so at most this many commands between their claim and their start. */
+const MOST_SLACK = 100;
 
 const priorityOf = (n: number): number => 1 + (n % TOP_PRIORITY);
 
@@ -39,13 +41,27 @@ export async function addInLists(producer: Producer, items: readonly Item[], sha
   for (let start = 0; start < items.length; start += length) await producer.addMany(items.slice(start, start + length));
 }
 
-/** Throws unless the commands ran in an order that their kind allows. */
-export function checkOrder(kind: Kind | undefined, seen: readonly number[]): void {
-  if (kind !== 'prioritised' && kind !== 'ordered' && kind !== 'tenants') return;
+/** Commands that were claimed at about the same time may start in either order, as BullMQ's sometimes do. */
+function checkPriorities(seen: readonly number[]): void {
+  const slack = Math.min(MOST_SLACK, Math.floor(seen.length / TOP_PRIORITY));
+  let lowestEarlier = TOP_PRIORITY;
+  for (let index = slack; index < seen.length; index++) {
+    const n = seen[index] as number;
+    lowestEarlier = Math.min(lowestEarlier, priorityOf(seen[index - slack] as number));
+    if (priorityOf(n) > lowestEarlier) throw new Error(`Command ${n} ran out of order`);
+  }
+}
+
+function checkOrderInKeys(seen: readonly number[]): void {
   const latest = new Map<number, number>();
   for (const n of seen) {
-    const [lane, rank] = kind === 'prioritised' ? [0, -priorityOf(n)] : [n % KEYS, n];
-    if (rank < (latest.get(lane) ?? rank)) throw new Error(`Command ${n} ran out of order`);
-    latest.set(lane, rank);
+    if (n < (latest.get(n % KEYS) ?? n)) throw new Error(`Command ${n} ran out of order`);
+    latest.set(n % KEYS, n);
   }
+}
+
+/** Throws unless the commands ran in an order that their kind allows. */
+export function checkOrder(kind: Kind | undefined, seen: readonly number[]): void {
+  if (kind === 'prioritised') checkPriorities(seen);
+  if (kind === 'ordered' || kind === 'tenants') checkOrderInKeys(seen);
 }
