@@ -104,7 +104,8 @@ describe('the API', () => {
     const reader = (
       await dashboard(new Request('http://app.test/api/actions', { method: 'POST', headers, body }))
     ).body.getReader();
-    await reader.read();
+    // The first steps may find nothing.
+    await until(async () => /"changed":[1-9]/.test(Buffer.from((await reader.read()).value).toString()));
     await reader.cancel();
     await until(() => ended);
     expect((await counts()).ready).toSatisfy((left) => left > 2500 && left < 5000);
@@ -138,6 +139,20 @@ describe('the API', () => {
       expect([response.status, (await response.json()).error]).toEqual([400, expect.stringContaining(named)]);
     }
     expect((await counts()).ready).toBe(1);
+  });
+
+  test('with redact, nothing quotes a stored value that a worker found corrupt', async () => {
+    const { api, bus, prefix, inspector, counts, work } = await startSite(redis, {
+      dashboard: { token: TOKEN, redact: () => 'hidden' },
+    });
+    await bus.dispatch(Mail({ password: 'hunter2' }), { id: 'torn' });
+    const stored = await redis.call('HGET', `${prefix}:pending`, 'torn');
+    await redis.call('HSET', `${prefix}:pending`, 'torn', stored.replace('"hunter2"', 'hunter2'));
+    await work();
+    await until(async () => (await counts()).failed === 1);
+    expect(Buffer.from((await inspector.find('default', 'torn')).bytes).toString()).toContain('hunter2');
+    for (const path of ['command?id=torn', 'commands?state=failed', 'activity', 'failures'])
+      expect(await (await api(path)).text()).not.toContain('hunter');
   });
 
   test("a URL's password is masked wherever an error or a value has it", async () => {
