@@ -6,8 +6,8 @@ const WIDTH = 880;
 const MARGIN = 24;
 const HEADER = 76;
 const FOOTER = 30;
-const PANEL = { width: 396, height: 140, gap: 40 };
-const BAR = { left: 122, longest: 196, height: 15, step: 22, top: 16 };
+const PANEL = { width: 396, height: 150, gap: 40 };
+const BAR = { left: 142, longest: 150, height: 15, step: 22, top: 16 };
 
 // The chart has its own background: an image follows the system's colour scheme, which may not be its page's.
 const STYLE = `

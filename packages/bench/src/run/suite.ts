@@ -10,7 +10,7 @@ import { statisticsOf } from './statistics.js';
 /** Yields each scenario's outcome as it ends. Contenders get new processes for each section. */
 export async function* runSuite(scenarios: readonly Scenario[], lab: Lab, plan: Plan): AsyncGenerator<Outcome> {
   let previous: Scenario | undefined;
-  for (const scenario of scenarios) {
+  for (const scenario of [...scenarios.filter(({ last }) => !last), ...scenarios.filter(({ last }) => last)]) {
     const { id, section } = scenario;
     if (section !== previous?.section || scenario.isolated || previous.isolated) await lab.stopAgents();
     previous = scenario;

@@ -50,7 +50,7 @@ function steady(plan: Plan): Draft {
       'The producer, the worker and the server are three processes, and CPU is their user and system time, threads ' +
       `included. The wait runs from the call to dispatch until the handler starts. A sample lasts ${STEADY_SECONDS} s.`,
     metrics: [
-      { ...cpu('cpu', 'Steady load: CPU per command, all processes', bullmq(2), beeQueue(1)), charted: true },
+      { ...cpu('cpu', 'Steady load: total CPU per command', bullmq(2), beeQueue(1)), charted: true },
       cpu('serverCpu', "Steady load: of that, the server's", bullmq(2.5), beeQueue(1.3)),
       { ...time('p50', 'Steady load: dispatch to start, median', TRAIL_NO_PEER), charted: true },
       time('p99', 'Steady load: dispatch to start, p99', TRAIL_NO_PEER),

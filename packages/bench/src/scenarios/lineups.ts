@@ -23,7 +23,7 @@ export const KEELQ_BOTH_WAYS: readonly Name[] = ['keelq', NO_PREFETCH];
 export const DRAINERS: readonly Name[] = [...KEELQ_BOTH_WAYS, 'BullMQ', 'bee-queue'];
 export const GRAPHILE = 'graphile-worker';
 
-export function withoutPrefetch(ratio: number): Target {
+export function withoutPrefetch(ratio: number): { ratio: number; of: string } {
   return { ratio, of: NO_PREFETCH };
 }
 

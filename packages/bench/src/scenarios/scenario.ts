@@ -38,6 +38,8 @@ export interface Scenario {
   readonly isolated?: boolean;
   /** One sample may take minutes on a slow machine. */
   readonly long?: boolean;
+  /** Takes so long that it runs after all the others, which a run that is cut short then still has. */
+  readonly last?: boolean;
   prepare(lab: Lab): Promise<Lineup>;
 }
 

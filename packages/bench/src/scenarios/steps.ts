@@ -61,6 +61,7 @@ function wideFanOut(plan: Plan): Draft {
     size,
     rounds: 1,
     long: true,
+    last: true,
     async prepare(lab) {
       const place = placeOn(await lab.newServer());
       const small = { engine: 'keelq', place: { ...place, name: 'small' }, children: Math.ceil(size / 50) } as const;
@@ -77,6 +78,7 @@ function sleeping(plan: Plan): Draft {
     metrics: [rate(`No-op drain while ${count(size)} commands sleep`, { ratio: 0.9 })],
     size: fitted(plan),
     rounds: 5,
+    last: true,
     async prepare(lab) {
       const server = await lab.newServer();
       await lab.runOnce({ workload: 'sleepers', params: { place: placeOn(server) } }, size);

@@ -10,7 +10,11 @@ const HANDLER_MS = 10;
 const LEAST_BACKLOG = 20_000;
 
 function drain(name: string, kind: Kind, tenants: number, size: Size, rounds?: number): Draft {
-  const targets = [{ ratio: 0.5, against: PLAIN }, { ratio: 10, against: 'GroupMQ' }, withoutPrefetch(2)];
+  const targets = [
+    { ratio: 0.5, against: PLAIN },
+    { ratio: 10, against: 'GroupMQ' },
+    { ...withoutPrefetch(2), against: 'GroupMQ' },
+  ];
   return {
     id: `tenants/${name}`,
     method:
@@ -58,6 +62,7 @@ function schedules(plan: Plan): Draft {
     size,
     rounds: 1,
     long: true,
+    last: true,
     prepare: apart(['keelq', 'BullMQ'], 'schedules', {}),
   };
 }

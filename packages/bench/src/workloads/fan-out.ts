@@ -4,6 +4,8 @@ import { expectCount, rateOf, type Session } from './workload.js';
 
 const ENGINES = { keelq: () => import('../engines/keelq.js'), BullMQ: () => import('../engines/bullmq.js') };
 
+const WARM_UPS = 3;
+
 export interface FanOutParams {
   readonly engine: keyof typeof ENGINES;
   readonly place: Place;
@@ -18,6 +20,8 @@ export async function open({ engine, place, children }: FanOutParams): Promise<S
     runs++;
     return input + 1;
   });
+  // A small fan-out in a cold process would be slow, and flatter the large one beside it.
+  for (let round = 0; children && round < WARM_UPS; round++) await fanOut(children);
   return {
     async sample(size) {
       const count = children ?? size;
