@@ -21,12 +21,7 @@ export async function runStep(
   const { host, bus, journal } = scope;
   const { kind, order, startedAt } = record;
   const attempt = attemptAt(record);
-  const context: StepContext = {
-    attempt,
-    get idempotencyKey() {
-      return idempotencyKeyOf(host, name);
-    },
-  };
+  const context = new StepAttempt(host, name, attempt);
   let value: unknown;
   try {
     value = await insideStep(scope, name, () => work(context));
@@ -50,10 +45,22 @@ export async function runStep(
   return { type: 'value', value };
 }
 
-/** An id may be used again once its command has ended, so the time of dispatch is part of the key. */
-function idempotencyKeyOf({ queue, id, createdAt }: StepHost, name: string): string {
-  return createHash('sha256')
-    .update(JSON.stringify([queue, id, createdAt, name]))
-    .digest('hex')
-    .slice(0, 32);
+/** A class, because an object literal with a getter costs more to make than the rest of a step. */
+class StepAttempt implements StepContext {
+  readonly attempt: number;
+  readonly #host: StepHost;
+  readonly #name: string;
+
+  constructor(host: StepHost, name: string, attempt: number) {
+    this.attempt = attempt;
+    this.#host = host;
+    this.#name = name;
+  }
+
+  /** An id may be used again once its command has ended, so the time of dispatch is part of the key. */
+  get idempotencyKey(): string {
+    const { queue, id, createdAt } = this.#host;
+    const identity = JSON.stringify([queue, id, createdAt, this.#name]);
+    return createHash('sha256').update(identity).digest('hex').slice(0, 32);
+  }
 }
