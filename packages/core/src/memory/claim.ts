@@ -13,13 +13,10 @@ export function claim(
   asked?: ExchangeRequest['suspects'],
 ): ClaimedCommand[] {
   const { limiter, ready } = queue.backlog;
-  const suspects = asked ? suspectsFor(queue, lease).filter(({ crashes }) => crashes === asked.crashes) : [];
-  const mayStart = ({ command: { tenant } }: Entry): boolean => !tenant || limiter.heldUntil(tenant) === undefined;
   const claimed: ClaimedCommand[] = [];
   let bytes = 0;
   while (claimed.length < count && bytes < LIMITS.batchBytes && limiter.heldUntil(WHOLE_QUEUE) === undefined) {
-    const wantsSuspect = claimed.length < (asked?.count ?? 0);
-    const suspect = wantsSuspect ? suspects.find((entry) => !entry.claim && mayStart(entry)) : undefined;
+    const suspect = asked && claimed.length < asked.count ? ready.next(lease.handles, asked.crashes) : undefined;
     const entry = suspect ?? ready.next(lease.handles);
     if (!entry) break;
     bytes += entry.command.payload.length;

@@ -43,7 +43,7 @@ export class Queue {
   nextDueAfter(time: number): number {
     const { states, ready, limiter } = this.backlog;
     const dueTimes = [states.delayed, states.waiting].map((lines) => lines.page(1, endOf(time))[0]?.rank ?? NEVER);
-    // Suspects take no turns, so the holds on their tenants are not known to `ready`.
+    // No claim asks for the suspects of a paused tenant, so `ready` never learns of that hold.
     const scopes =
       ready.lines.size === 0 ? [] : [WHOLE_QUEUE, ...ready.suspects.flatMap(({ command }) => command.tenant ?? [])];
     const openings = scopes.map((scope) => limiter.heldUntil(scope) ?? NEVER);

@@ -9,7 +9,7 @@
  * - A command whose name the worker does not handle is set aside, in lines that have a ring of their own for that name.
  *   It keeps its position, so the commands of a name stay in order.
  *
- * Suspects wait in a line that is in no ring, since only a claim that asks for them gets them.
+ * Suspects have rings too, for each name and count of crashes, since only a claim that asks for them gets them.
  */
 import { LIMITS } from '../limits.js';
 import { SUSPECT_CRASHES } from '../storage/work.js';
@@ -22,10 +22,15 @@ import { byPlace, lastOf, type Place, SortedSet } from './sorted-set.js';
 const ASIDE = LIMITS.priority + 1;
 const SUSPECTS = LIMITS.priority + 2;
 
-/** The key of the ring of ordinary lines. The others go by the name that they were set aside for. */
+/** The key of the ring of ordinary lines. The others go by the name that they were set aside for, or by `suspectRing`. */
 const MAIN_RING = '';
 
-/** A line's place in its ring. Its rank is the negated priority. */
+/** No name has a line break, so this is never taken for one. */
+function suspectRing(name: string, crashes: number): string {
+  return `${name}\n${crashes}`;
+}
+
+/** A line's place in its ring. Its rank is the negated priority, which suspects do not have. */
 interface Turn extends Place {
   readonly ring: string;
   readonly tenant: string | undefined;
@@ -63,14 +68,16 @@ export class ReadyCommands {
   }
 
   get namesSetAside(): string[] {
-    return [...new Set([...this.#turns.values()].map(({ ring }) => ring))].filter((ring) => ring !== MAIN_RING);
+    return [...new Set([...this.#turns.values()].flatMap(({ ring, lineRank }) => (lineRank === ASIDE ? ring : [])))];
   }
 
   /** The caller has set its position. */
   add(entry: Entry): void {
-    const { priority = 0, tenant } = entry.command;
-    if (entry.crashes >= SUSPECT_CRASHES) this.lines.add(Object.assign(entry, { rank: SUSPECTS, line: '' }));
-    else this.#join(entry, MAIN_RING, 0 - priority, tenant ?? '');
+    const { name, priority = 0, tenant } = entry.command;
+    if (entry.crashes >= SUSPECT_CRASHES) {
+      const ring = suspectRing(name, entry.crashes);
+      this.#join(entry, ring, SUSPECTS, `${ring}\n${tenant ?? ''}`);
+    } else this.#join(entry, MAIN_RING, 0 - priority, tenant ?? '');
     this.oldest.add(entry);
     if (tenant === undefined) return;
     const own = this.byTenant.get(tenant) ?? new SortedSet<Entry>(byAge);
@@ -89,12 +96,12 @@ export class ReadyCommands {
 
   /** Whether `next` may find something. */
   mayServe(handles: ReadonlySet<string>): boolean {
-    return this.#firstTurn(handles) !== undefined;
+    return this.#firstTurn(handles, undefined) !== undefined;
   }
 
-  /** Uses up a turn, and gives the command that the caller must now claim. */
-  next(handles: ReadonlySet<string>): Entry | undefined {
-    for (let turn = this.#firstTurn(handles); turn; turn = this.#firstTurn(handles)) {
+  /** Uses up a turn, and gives the command that the caller must now claim. With `crashes`, it is such a suspect. */
+  next(handles: ReadonlySet<string>, crashes?: number): Entry | undefined {
+    for (let turn = this.#firstTurn(handles, crashes); turn; turn = this.#firstTurn(handles, crashes)) {
       if (this.#parkIfHeld(turn)) continue;
       const entry = this.lines.head(turn.lineRank, turn.line) as Entry;
       if (turn.ring === MAIN_RING && this.#setAsideIfNeeded(entry, handles)) continue;
@@ -125,10 +132,11 @@ export class ReadyCommands {
     return this.#holdsByEnd.page(1, lastOf(time))[0]?.rank ?? NEVER;
   }
 
-  #firstTurn(handles: ReadonlySet<string>): Turn | undefined {
+  #firstTurn(handles: ReadonlySet<string>, crashes: number | undefined): Turn | undefined {
+    const asked = crashes === undefined ? undefined : new Set([...handles].map((name) => suspectRing(name, crashes)));
     let best: Turn | undefined;
-    for (const [name, { first }] of this.#rings) {
-      if (name !== MAIN_RING && !handles.has(name)) continue;
+    for (const [ring, { first }] of this.#rings) {
+      if (asked ? !asked.has(ring) : ring !== MAIN_RING && !handles.has(ring)) continue;
       if (!best || byPlace(first as Turn, best) < 0) best = first;
     }
     return best;
@@ -165,7 +173,7 @@ export class ReadyCommands {
     this.lines.add(entry);
     if (this.#turns.has(turnKey(lineRank, line))) return;
     const { priority = 0, tenant } = entry.command;
-    const turn = { ring, tenant, lineRank, line, rank: 0 - priority, position: 0 };
+    const turn = { ring, tenant, lineRank, line, rank: lineRank === SUSPECTS ? 0 : 0 - priority, position: 0 };
     this.#turns.set(turnKey(lineRank, line), turn);
     this.#joinRing(turn);
   }

@@ -101,7 +101,9 @@ export class Subject {
     for (const wish of wishes) {
       const command = typeof wish.target === 'number' ? held[wish.target % held.length] : { id: wish.target };
       // Children stay in their parent's queue, since the moment at which they reach another is not specified.
-      const children = () => wish.children.map((child) => this.#encode(queue, child));
+      // Only children are ever resumed, so those that may be have ids of their own.
+      const prefix = wish.count < 2 ? 'child-' : '';
+      const children = () => wish.children.map((child) => this.#encode(queue, { ...child, id: prefix + child.id }));
       const spawn = () => ({
         group: `g${this.#made++}`,
         children: children(),
