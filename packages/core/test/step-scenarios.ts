@@ -381,16 +381,19 @@ export function stepScenarios(open) {
     expect((await bus.status(Child, 'c2')).state).toBe('cancelled');
   });
 
-  scenario('a debounced child that replaces the child of another parent cancels that one', async ({ expect, start }) => {
-    const debounce = { key: 'k', waitMs: 60_000 };
-    const { bus, reaches } = await start((step, { id }) =>
-      step.call('one', Child(id), { debounce: id === 'p' ? debounce : { ...debounce, waitMs: 0 } }),
-    );
-    await reaches('waiting');
-    await bus.dispatch(Parent(), { id: 'later' });
-    expect(await bus.result(Parent, 'later')).toBe('later');
-    expect((await reaches('failed')).error.cause.code).toBe('KEELQ_CANCELLED');
-  });
+  scenario(
+    'a debounced child that replaces the child of another parent cancels that one',
+    async ({ expect, start }) => {
+      const debounce = { key: 'k', waitMs: 60_000 };
+      const { bus, reaches } = await start((step, { id }) =>
+        step.call('one', Child(id), { debounce: id === 'p' ? debounce : { ...debounce, waitMs: 0 } }),
+      );
+      await reaches('waiting');
+      await bus.dispatch(Parent(), { id: 'later' });
+      expect(await bus.result(Parent, 'later')).toBe('later');
+      expect((await reaches('failed')).error.cause.code).toBe('KEELQ_CANCELLED');
+    },
+  );
 
   scenario("a child with its parent's ordering key is refused", async ({ expect, start }) => {
     const { reaches } = await start((step) => step.call('stuck', Parent(), { orderingKey: 'k' }), undefined, {

@@ -19,11 +19,12 @@ export function open(url, options = {}) {
 }
 
 /** Runs commands with a real worker until none is ready or running, and returns what the handlers got. */
-export async function drain(url, { names = ['work'], queue = 'default', concurrency = 200 } = {}) {
+export async function drain(url, { names = ['work'], queue = 'default', concurrency = 200, error = undefined } = {}) {
   const runs = [];
   const handlers = names.map((name) =>
     handle(defineCommand(name, { queue }), (payload, { id, attempt, maxAttempts }) => {
       runs.push({ id, name, payload, attempt, maxAttempts });
+      if (error) throw error;
     }),
   );
   const repository = createRedisRepository({ url });

@@ -1,4 +1,4 @@
-import { defineCodec, defineCommand, handle } from '@keelq/core';
+import { defineCodec, defineCommand, handle, PermanentError } from '@keelq/core';
 import { createDecoder, findLeftovers, migrate } from '@keelq/migrator';
 import { createResilientClient } from '@keelq/resilient-client';
 import { startRedis } from '@keelq/testkit';
@@ -180,7 +180,7 @@ test.each([
   const { inspector } = open(url);
   const [id] = await server.call('HKEYS', 'command:pending');
   expect(id).toMatch(/^1~[0-9a-f]{32}$/);
-  await inspector.apply('fail', 'default', [id]);
+  await drain(url, { error: new PermanentError('It fails') });
   expect(await inspector.find('default', '1')).toMatchObject({ state: 'failed', payload: 1 });
   expect(await inspector.find('default', id)).toMatchObject({ state: 'failed', payload: 'new' });
 });
