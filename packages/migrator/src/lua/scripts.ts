@@ -31,8 +31,8 @@ class TargetScript extends Script {
   }
 
   /** The assembler saw one text, so its lines are traced back here to the files that were joined. */
-  override get assembled(): AssembledScript {
-    const whole = super.assembled;
+  protected override assemble(unabridged: boolean): AssembledScript {
+    const whole = super.assemble(unabridged);
     const lines = this.#paths.flatMap((path) =>
       textOf(path)
         .split('\n')

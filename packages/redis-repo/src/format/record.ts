@@ -14,6 +14,8 @@ import { CONSTANTS } from './constants.js';
  */
 const HEAD = /^k1\t(\d+)\t(\d*)\t(\d*)\t(\d*)\t[^\t]*\t([^\t]*)\t(-?\d*)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t/;
 const TABS_BEFORE_PAYLOAD = 11;
+/** A time in milliseconds has 13 digits. */
+const CREATED_AT_END = 'k1\t'.length + 13;
 const KEY_SEPARATOR = '\x1f';
 
 type Extras = Pick<NewCommand, 'metadata' | 'maxAttempts' | 'original' | 'parking' | 'dedupeMs' | 'debounce' | 'keep'> &
@@ -78,8 +80,13 @@ export function encodeError(error: StoredError | undefined): [group: string, err
 
 /** Never throws: what is not a record comes back with an empty name. */
 export function decodeRecord(id: string, text: string): StoredRecord {
+  // Most records are untouched, use no option, and have the name of the one before.
+  if (text.startsWith(lastPlainHead, CREATED_AT_END) && text.startsWith('k1\t')) {
+    const createdAt = Number(text.slice(3, CREATED_AT_END));
+    if (createdAt > 0) return blankRecord(id, lastName, text.slice(CREATED_AT_END + lastPlainHead.length), createdAt);
+  }
   const head = HEAD.exec(text);
-  if (head === null) return unreadable(id);
+  if (head === null) return blankRecord(id, '', '', 0);
   try {
     const [orderingKey, tenant] = head[7] ? head[7].split(KEY_SEPARATOR) : [];
     const record: StoredRecord = {
@@ -99,7 +106,7 @@ export function decodeRecord(id: string, text: string): StoredRecord {
     };
     return head[9] ? withExtras(record, JSON.parse(head[9])) : record;
   } catch {
-    return unreadable(id);
+    return blankRecord(id, '', '', 0);
   }
 }
 
@@ -109,9 +116,13 @@ function copyOf(slice: string): string {
 }
 
 let lastName = '';
+/** What follows the time in a record of that name that has nothing else in its head. */
+let lastPlainHead = '\t'.repeat(TABS_BEFORE_PAYLOAD - 1);
 
 function ownName(name: string): string {
-  if (name !== lastName) lastName = copyOf(name);
+  if (name === lastName) return lastName;
+  lastName = copyOf(name);
+  lastPlainHead = `${'\t'.repeat(TABS_BEFORE_PAYLOAD - 3)}${lastName}\t\t`;
   return lastName;
 }
 
@@ -120,19 +131,21 @@ function withExtras(record: StoredRecord, extras: Extras): StoredRecord {
   return Object.assign(record, { metadata, maxAttempts, original, parking, dedupeMs, debounce, keep, awaited, tickAt });
 }
 
-function unreadable(id: string): StoredRecord {
+function blankRecord(id: string, name: string, payload: string, createdAt: number): StoredRecord {
   return {
     id,
-    name: '',
-    payload: '',
-    createdAt: 0,
+    name,
+    payload,
+    createdAt,
     dueAt: undefined,
     attempts: 0,
     crashes: 0,
     heldInCrash: false,
+    error: undefined,
     priority: 0,
     keyed: false,
     orderingKey: undefined,
+    tenant: undefined,
   };
 }
 
