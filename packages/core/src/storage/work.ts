@@ -45,7 +45,8 @@ export interface ClaimedCommand {
   readonly id: string;
   /** Empty when the stored value is not a command. */
   readonly name: string;
-  readonly payload: string;
+  /** The worker empties it once it is decoded, since the text may keep a whole reply of storage alive. */
+  payload: string;
   readonly createdAt: number;
   /** Attempts already used. */
   readonly attempts: number;

@@ -32,7 +32,7 @@ local function changeGroup(journal, name, change)
   end
   local wasDecided = isDecided(open.group)
   change(open.group)
-  if not wasDecided and isDecided(open.group) then journals.signal(journals.get(journal.id)) end
+  if not wasDecided and isDecided(open.group) then journals.signal(journal) end
 end
 
 local function pass(queue, message)
@@ -58,7 +58,8 @@ end
 local function openEntry(link)
   local journal = journals.get(link.id)
   local text = journal and journal.token == link.token and journals.value(journal, childKey(link.group, link.index))
-  if not text or cjson.decode(text).ending then return nil end
+  -- Inside a JSON string every quote is escaped, so this can only be the field.
+  if not text or string.find(text, ',"ending":', 1, true) then return nil end
   return journal, text
 end
 

@@ -1,6 +1,13 @@
 // Listing and finding commands.
-import type { CommandDetail, CommandFilter, CommandState, CommandSummary, FindOptions } from '@keelq/core';
-import { couldBeId, decodePayload, type Ending, invalidOption, LIMITS } from '@keelq/core/storage';
+import type {
+  AttemptRecord,
+  CommandDetail,
+  CommandFilter,
+  CommandState,
+  CommandSummary,
+  FindOptions,
+} from '@keelq/core';
+import { couldBeId, DETAILS, decodePayload, type Ending, invalidOption, LIMITS } from '@keelq/core/storage';
 import { decodeRecord, type StoredRecord, unreadableBytes } from '../format/record.js';
 import { Script } from '../lua/script.js';
 import type { ScriptClient } from '../transport/script-client.js';
@@ -125,7 +132,7 @@ export async function findCommand(
     progress: facts.progress === undefined ? undefined : decode(facts.progress),
     result: facts.result === undefined ? undefined : decode(facts.result),
     logs: linesOf(facts.logs),
-    runs: linesOf(facts.runs),
+    runs: linesOf<AttemptRecord>(facts.runs).slice(-DETAILS.attempts),
     parent: parent && { queue: parent.queue ?? queue, id: parent.id },
     journaled: facts.journaled,
     worker: facts.worker,

@@ -3,6 +3,11 @@ import { QUEUES } from './operations.js';
 import { byStage, KEEPS_CLAIM, toSettlement } from './settlements.js';
 import { browse, byText, find, listAll, plain } from './views.js';
 
+const CLAIMED_FIELDS = [
+  ...['id', 'name', 'payload', 'createdAt', 'attempts', 'crashes', 'heldInCrash', 'keyed'],
+  ...['tenant', 'error', 'metadata', 'maxAttempts', 'keep', 'tickAt'],
+];
+
 /** A third worker, which claims nothing. Its exchanges let storage finish what it has put off. */
 const JANITOR = 2;
 
@@ -35,6 +40,11 @@ export class Subject {
     });
     this.#workers[index] = { session, leases: {} };
     for (const queue of QUEUES) await this.lease({ worker: index, queue });
+  }
+
+  /** Whether one of the workers has claimed that id, as far as it knows. */
+  holds(queue, id) {
+    return this.#workers.some(({ leases }) => leases[queue].held.has(id));
   }
 
   async close() {
@@ -91,7 +101,9 @@ export class Subject {
     for (const wish of wishes) {
       const command = typeof wish.target === 'number' ? held[wish.target % held.length] : { id: wish.target };
       // Children stay in their parent's queue, since the moment at which they reach another is not specified.
-      const children = () => wish.children.map((child) => this.#encode(queue, child));
+      // Only children are ever resumed, so those that may be have ids of their own.
+      const prefix = wish.count < 2 ? 'child-' : '';
+      const children = () => wish.children.map((child) => this.#encode(queue, { ...child, id: prefix + child.id }));
       const spawn = () => ({
         group: `g${this.#made++}`,
         children: children(),
@@ -151,7 +163,7 @@ export class Subject {
     const { refused, wanted, aborted, wakeInMs } = reply;
     leases[queue].busy = wakeInMs === 0;
     const claimed = reply.claimed.map((command) => ({
-      ...command,
+      ...Object.fromEntries(CLAIMED_FIELDS.map((field) => [field, command[field]])),
       awaited: !!command.awaited,
       journaled: !!command.journaled,
     }));
@@ -175,6 +187,7 @@ export class Subject {
 
   /** To storage, this looks as if it had lost a write. */
   async skipExchange({ worker, queue }) {
+    await this.exchange({ worker, queue });
     this.#workers[worker].leases[queue].sequence += 1;
     const reply = await this.exchange({ worker, queue, count: 1 });
     await this.crash({ worker, queue });
@@ -229,7 +242,7 @@ export class Subject {
   }
 
   browse(input) {
-    return browse(this.repository, input);
+    return browse(this, input);
   }
 
   async keepHouse(always = false) {

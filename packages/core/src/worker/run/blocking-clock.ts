@@ -32,6 +32,7 @@ export class BlockingClock {
     const shownMs = this.blockedMs - this.#blockedBeforeStartMs;
     const countedMs = tookMs < NOTICEABLE_MS ? 0 : Math.max(0, tookMs - shownMs);
     this.blockedMs += countedMs;
+    this.#blockedBeforeStartMs = this.blockedMs;
     this.#seenAt = now;
     if (!this.#probe && this.#running() > 1) this.#probe = setInterval(this.#onProbe, PROBE_EVERY_MS).unref();
     return countedMs;
