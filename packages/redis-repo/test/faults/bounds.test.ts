@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { COMMAND_STATES, createCommandBus, defineCommand, handle, PermanentError } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, Hold, Note, PATIENT, report, SOAK, test, times } from './scene.js';
+import { drained, Hold, infoOf, Note, PATIENT, report, SOAK, test, times } from './scene.js';
 
 const Doomed = defineCommand('doomed');
 
@@ -51,11 +51,13 @@ async function watchScripts(scene, redis) {
   const socket = connect(redis.port, '127.0.0.1');
   scene.own({ close: () => socket.destroy() });
   const most = { calls: 0, words: 0 };
+  const readsOfPending = [];
   let [calls, words, ended] = [0, 0, false];
   createInterface({ input: socket }).on('line', (line) => {
     const inScript = line.slice(0, 40).includes(' lua] ');
     [calls, words] = inScript ? [calls + 1, words + line.split('" "').length] : [0, 0];
     Object.assign(most, { calls: Math.max(most.calls, calls), words: Math.max(most.words, words) });
+    if (inScript && /"HM?GET" "command:pending"/.test(line.slice(0, 80))) readsOfPending.push(line.slice(0, 200));
     ended ||= line.endsWith('"ECHO" "end"');
   });
   socket.write('MONITOR\r\n');
@@ -63,7 +65,7 @@ async function watchScripts(scene, redis) {
   return async () => {
     await redis.call('ECHO', 'end');
     await until(() => ended, PATIENT);
-    return most;
+    return { ...most, readsOfPending };
   };
 }
 
@@ -73,7 +75,7 @@ describe('the work of one script', () => {
     const finish = await watchScripts(scene, redis);
     await exercise(scene, redis, redis, SOAK ? 30_000 : 6000, '');
 
-    const most = await finish();
+    const { readsOfPending: _, ...most } = await finish();
     report('The largest script', most);
     expect(most.calls).toBeGreaterThan(100);
     expect(most.calls).toBeLessThan(5000);
@@ -98,6 +100,37 @@ describe('the work of one script', () => {
 
     expect(proxy.largestFrame).toBeGreaterThan(400_000);
     expect(proxy.largestFrame).toBeLessThan(600_000);
+  });
+
+  test.concurrent('does not grow with large records that it does not move', async ({ scene }) => {
+    const redis = await scene.redis();
+    const repository = scene.repository(redis);
+    const bus = createCommandBus({ repository });
+    const { inspector } = repository;
+    const large = times(4, (priority) => ({ command: Note('x'.repeat(2 ** 20)), options: { id: `large-${priority}`, priority } }));
+    await bus.dispatchMany(large);
+
+    const finish = await watchScripts(scene, redis);
+    await inspector.status('default');
+    await inspector.list({ queue: 'default', state: 'ready' });
+    await inspector.find('default', 'large-1', { content: false });
+    for await (const ids of inspector.select('default', 'pending', { name: 'note' })) expect(ids).toHaveLength(4);
+    expect((await finish()).readsOfPending.filter((line) => line.includes('"large-'))).toEqual([]);
+  });
+
+  test.concurrent('is no greater for small commands while a large one is delayed', async ({ scene }) => {
+    const drain = async (large) => {
+      const redis = await scene.redis();
+      const bus = scene.producer(redis);
+      await bus.dispatch(Note(large ? 'x'.repeat(2 ** 20) : ''), { delayMs: 3_600_000 });
+      await bus.dispatchMany(times(5000, Note));
+      await redis.call('CONFIG', 'RESETSTAT');
+      const { eventsOf } = await scene.bystander(redis, { concurrency: 100, prefetch: false });
+      await until(() => eventsOf('succeeded').length === 5000, PATIENT);
+      return infoOf(redis, 'total_commands_processed');
+    };
+
+    expect(await drain(true)).toBeLessThan(1.5 * (await drain(false)));
   });
 
   test.runIf(SOAK).for([

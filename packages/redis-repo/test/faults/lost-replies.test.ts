@@ -1,10 +1,7 @@
 import { createCommandBus, defineCommand, handle, PermanentError } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, Hold, idsOf, Note, PATIENT, test, times } from './scene.js';
-
-/** Only an exchange names the list of ready commands together with the set of suspects and the history. */
-const EXCHANGE = /command:history/;
+import { drained, EXCHANGE, Hold, idsOf, Note, PATIENT, test, times } from './scene.js';
 
 describe.concurrent('a lost reply', () => {
   test.for([

@@ -127,3 +127,38 @@ describe.concurrent('server memory', () => {
     expect(samples.at(-1).heapBytes - samples[1].heapBytes).toBeLessThan(1_500_000);
   });
 });
+
+describe.concurrent("a worker's memory", () => {
+  const [COUNT, BYTES] = [300, 100_000];
+
+  test('holds each running command once, and nothing of it afterwards', async ({ scene }) => {
+    const redis = await scene.redis();
+    const worker = await scene.workerProcess(redis, { concurrency: COUNT });
+    const idle = await worker.measure();
+    await scene.producer(redis).dispatchMany(times(COUNT, () => defineCommand('await-hangup')('x'.repeat(BYTES))));
+
+    await worker.saw('run', COUNT);
+    expect((await worker.measure()).heapBytes - idle.heapBytes).toBeLessThan(1.3 * COUNT * BYTES);
+    void worker.kill('SIGHUP');
+    await worker.saw('succeeded', COUNT);
+    expect((await worker.measure()).heapBytes - idle.heapBytes).toBeLessThan(0.15 * COUNT * BYTES);
+  });
+
+  // V8 keeps a whole text alive for a slice of 13 characters or more, so the name and the ids are long.
+  test.for([
+    [COUNT, BYTES],
+    [8000, 3750],
+  ])('holds no payload through the outcomes of runPending (%j)', async ([count, bytes], { scene }) => {
+    const name = 'resize-product-image';
+    const redis = await scene.redis();
+    const heapAfter = async (payload) => {
+      await scene.producer(redis).dispatchMany(times(count, () => defineCommand(name)(payload)));
+      const child = scene.process('drainer', { url: redis.url, name });
+      const { heapBytes, outcomes } = await child.saw('ready').then(child.measure);
+      expect(outcomes).toBe(count);
+      return heapBytes;
+    };
+
+    expect((await heapAfter('x'.repeat(bytes))) - (await heapAfter(''))).toBeLessThan(0.15 * count * bytes);
+  });
+});

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createCommandBus, defineCommand, handle, startWorker } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
 import { startNode, startProxy, startRedis, until } from '@keelq/testkit';
@@ -9,10 +10,16 @@ import { test as base } from 'vitest';
 export const SOAK = process.env.KEELQ_SOAK === '1';
 export const LEASE_MS = 10_000;
 
+/** What a command that kills its process may cost: five crashes that count, after one that storage could not pin on it. */
+export const MOST_CRASHES = 6;
+
 /** The commands below are also known to processes/worker.js. */
 export const Note = defineCommand('note');
 /** Runs until it is aborted or let go. */
 export const Hold = defineCommand('hold');
+
+/** Matches the request of a worker's exchange. */
+export const EXCHANGE = /command:history/;
 
 const plainClient = RedisClient.factory();
 let lastStart: Promise<unknown> = Promise.resolve();
@@ -85,7 +92,7 @@ class Scene {
     const worker = await (threadless ? startWorker(bus, options) : inTurn(() => startWithThread(bus, options)));
     this.#cleanups.push(() => worker.stop({ graceMs: 0 }));
     const eventsOf = (type) => events.filter((event) => event.type === type);
-    return { worker, runs, eventsOf, letGo, ran: (id) => until(() => runs.find((run) => run.id === id), PATIENT) };
+    return { worker, bus, runs, eventsOf, letGo, ran: (id) => until(() => runs.find((run) => run.id === id), PATIENT) };
   }
 
   /**
@@ -186,6 +193,17 @@ export function drained(server, key = 'command:pending') {
 
 export async function infoOf(server, field: string): Promise<number> {
   return Number(new RegExp(`^${field}:(\\d+)`, 'm').exec(await server.call('INFO', 'all'))?.[1]);
+}
+
+/** How many scripts the server has run. */
+export async function scriptsOf(server): Promise<number> {
+  const rows = (await server.call('INFO', 'commandstats')).matchAll(/cmdstat_eval\w*:calls=(\d+)/g);
+  return [...rows].reduce((sum, [, calls]) => sum + Number(calls), 0);
+}
+
+/** Resolves once the server has run no script for a while, so that what workers do as they start is over. */
+export async function quietened(server): Promise<void> {
+  await until(async () => (await scriptsOf(server)) === (await sleep(1200).then(() => scriptsOf(server))), PATIENT);
 }
 
 /** Prints a figure of a long form. */

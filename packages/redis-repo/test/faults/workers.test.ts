@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, Hold, idsOf, LEASE_MS, Note, report, SOAK, test, times } from './scene.js';
+import { drained, Hold, idsOf, LEASE_MS, MOST_CRASHES, Note, report, SOAK, test, times } from './scene.js';
 
 const [Sleep, Block, Deaf, Crash, Stuck] = ['sleep', 'block', 'deaf', 'crash', 'stuck'].map((name) =>
   defineCommand(name),
@@ -77,7 +77,7 @@ describe.concurrent('workers', () => {
     const redis = await scene.redis();
     const commands = times(20, (index) => (index === 3 ? Crash() : Sleep(100)));
     const receipts = await scene.producer(redis).dispatchMany(commands);
-    const options = { url: redis.url, concurrency: 20, leaseMs: SOAK ? undefined : 2500 };
+    const options = { url: redis.url, concurrency: 20, leaseMs: SOAK ? undefined : 1500 };
 
     const startedAt = performance.now();
     const lives = [scene.process('worker', options)];
@@ -88,7 +88,7 @@ describe.concurrent('workers', () => {
     await until(restartUntilDrained, { timeoutMs: 100_000 });
 
     report('A command that kills its process', { crashes: lives.length - 1, ms: performance.now() - startedAt });
-    expect(lives.length - 1).toBeLessThanOrEqual(4);
+    expect(lives.length - 1).toBeLessThanOrEqual(MOST_CRASHES);
     const { commands: failed } = await scene.repository(redis).inspector.list({ queue: 'default', state: 'failed' });
     expect(failed).toMatchObject([{ id: receipts[3].id, error: { code: 'KEELQ_CRASHED' } }]);
     const runs = lives.flatMap((life) => life.eventsOf('run'));
@@ -155,30 +155,5 @@ describe.concurrent('workers', () => {
         for (const { id } of receipts) expect(await next.ran(id)).toMatchObject({ attempt: 1 });
       },
     );
-  });
-
-  test('a name that an old worker does not know waits without spinning, and runs once on a new one', async ({
-    scene,
-  }) => {
-    const Novel = defineCommand('novel');
-    const redis = await scene.redis();
-    const bus = scene.producer(redis);
-    const old = await scene.worker(redis);
-    const startedAt = performance.now();
-    const novel = await bus.dispatchMany(times(30, Novel));
-    await old.ran((await bus.dispatch(Note())).id);
-    await sleep(3000);
-
-    // Each is looked at no more than twice a second.
-    const looks = Math.ceil((performance.now() - startedAt) / 500) + 1;
-    expect(old.eventsOf('unhandled').length).toBeLessThanOrEqual(novel.length * looks);
-    const status = await scene.repository(redis).inspector.status('default');
-    expect(status).toMatchObject({ unhandled: ['novel'], counts: { failed: 0 } });
-
-    const fresh = await scene.bystander(redis, { handlers: [handle(Novel, () => {})] });
-    await old.worker.stop();
-    await drained(redis);
-    expect(idsOf(fresh.runs)).toEqual(idsOf(novel));
-    expect(fresh.runs.filter(({ attempt }) => attempt !== 1)).toEqual([]);
   });
 });

@@ -1,14 +1,17 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createCommandBus, defineCommand, handle, PermanentError, startWorker } from '@keelq/core';
+import { createCommandBus, defineCommand, handle, handleBatch, PermanentError, startWorker } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
 import { measureOnSignal, print } from './output.js';
 
-const { url, graceMs, quiet, ...options } = JSON.parse(process.argv[2]);
+const { url, graceMs, quiet, http, ...options } = JSON.parse(process.argv[2]);
 
 function block(ms) {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
+
+const die = () => process.kill(process.pid, 'SIGKILL');
 
 const behaviours = {
   note: () => {},
@@ -20,9 +23,13 @@ const behaviours = {
   },
   'await-hangup': () => once(process, 'SIGHUP'),
   deaf: () => new Promise(() => {}),
-  async crash() {
-    await sleep(20);
-    process.kill(process.pid, 'SIGKILL');
+  crash: () => sleep(20).then(die),
+  'crash-at-once': die,
+  /** Kills the first process that runs it, which is told by its id. */
+  'crash-once': () => options.id === 'first' && die(),
+  async 'block-later'(ms) {
+    await null;
+    block(ms);
   },
   'huge-stack'() {
     const error = new PermanentError('m'.repeat(500_000), { cause: new Error('c'.repeat(500_000)) });
@@ -30,8 +37,10 @@ const behaviours = {
   },
 };
 
+let runs = 0;
 const announce = {
   execute({ id, name, attempt }, next) {
+    runs += 1;
     print({ type: 'run', id, name, attempt });
     return next();
   },
@@ -42,6 +51,10 @@ const bus = createCommandBus({
   repository,
   handlers: [
     ...Object.entries(behaviours).map(([name, run]) => handle(defineCommand(name), run)),
+    handleBatch(defineCommand('row'), { maxSize: 20, maxWaitMs: 10 }, async (items) => {
+      await sleep(5);
+      if (items.some(({ payload }) => payload === 'poison')) die();
+    }),
     handle(defineCommand('stuck', { timeoutMs: 1000 }), () => block(Number.POSITIVE_INFINITY)),
   ],
   ...(quiet ? {} : { middleware: [announce], onEvent: ({ type, id }) => print({ type, id }) }),
@@ -58,4 +71,7 @@ process.once('SIGTERM', async () => {
 // With a listener in place from the start, the signal cannot end the process.
 process.on('SIGHUP', () => {});
 measureOnSignal();
-print({ type: 'ready', id: worker.id });
+// It answers with how many handlers have started.
+const server = http && createServer((_, response) => response.end(`${runs}`)).listen(0, '127.0.0.1');
+if (server) await once(server, 'listening');
+print({ type: 'ready', id: worker.id, port: server?.address().port });
