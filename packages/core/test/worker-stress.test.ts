@@ -8,7 +8,7 @@ const QUEUES = ['default', 'mail'];
 const definitions = QUEUES.map((queue) => defineCommand(queue, { queue, backoff: 0 }));
 
 const scenario = fc.record({
-  concurrency: fc.integer({ min: 1, max: 6 }),
+  concurrency: fc.option(fc.integer({ min: 1, max: 6 }), { nil: undefined }),
   cap: fc.constantFrom(undefined, 1, 3),
   commands: fc.array(
     fc.record({
@@ -16,11 +16,17 @@ const scenario = fc.record({
       turns: fc.nat(3),
       failures: fc.nat(2),
       orderingKey: fc.constantFrom(undefined, 'a', 'b'),
+      tenant: fc.constantFrom(undefined, undefined, 'x', 'y'),
+      priority: fc.constantFrom(0, 0, 1),
     }),
     { maxLength: 40, size: 'max' },
   ),
   upsets: fc.array(
-    fc.record({ kind: fc.constantFrom('crash', 'restart', 'cancel', 'pause'), target: fc.nat(39), turns: fc.nat(4) }),
+    fc.record({
+      kind: fc.constantFrom('crash', 'restart', 'cancel', 'delete', 'pause', 'resize'),
+      target: fc.nat(39),
+      turns: fc.nat(4),
+    }),
     { maxLength: 12, size: 'max' },
   ),
 });
@@ -33,11 +39,12 @@ async function play({ concurrency, cap, commands, upsets }) {
   };
   const { bus, start, repository, ofType } = setUp(definitions.map((definition) => handle(definition, run)));
   const { inspector } = repository;
-  const startOne = () => start({ concurrency, limits: { mail: { concurrency: cap } } });
+  const startOne = () =>
+    start({ concurrency, limits: { mail: { concurrency: cap, perTenant: cap && { concurrency: 1 } } } });
   const workers = [await startOne(), await startOne()];
   const entry = (fields, id) => ({
     command: definitions[fields.queue](fields),
-    options: { id: `${id}`, orderingKey: fields.orderingKey },
+    options: { id: `${id}`, orderingKey: fields.orderingKey, tenant: fields.tenant, priority: fields.priority },
   });
   await bus.dispatchMany(commands.map(entry));
   const cancelled = new Set();
@@ -45,7 +52,8 @@ async function play({ concurrency, cap, commands, upsets }) {
     const [side, id] = [target % 2, `${target}`];
     if (kind === 'crash') await inspector.releaseWorker(workers[side].id);
     if (kind === 'restart') workers[side] = await workers[side].stop({ graceMs: 0 }).then(startOne);
-    if (kind === 'cancel' && (await inspector.apply('cancel', QUEUES[side], [id]))) cancelled.add(id);
+    if (kind === 'resize') workers[side].setConcurrency(turns + 1, QUEUES[target % 3]);
+    if (['cancel', 'delete'].includes(kind) && (await inspector.apply(kind, QUEUES[side], [id]))) cancelled.add(id);
     await inspector.setPaused(QUEUES[side], kind === 'pause');
     for (const _ of range(turns)) await nextTurn();
     await inspector.setPaused(QUEUES[side], false);
@@ -55,15 +63,16 @@ async function play({ concurrency, cap, commands, upsets }) {
   const ended = [...ofType('succeeded'), ...ofType('failed')].map(({ id }) => id);
   expect([...ended, ...cancelled].sort()).toEqual(commands.map((_, id) => `${id}`).sort());
   expect(ofType('failed').filter(({ error }) => error.code !== 'KEELQ_CRASHED')).toEqual([]);
-  for (const line of ['0a', '0b', '1a', '1b']) {
+  const lineOf = ({ queue, tenant, orderingKey }) => `${queue} ${tenant} ${orderingKey}`;
+  for (const line of new Set(commands.filter(({ orderingKey }) => orderingKey).map(lineOf))) {
     const ids = ofType('succeeded')
       .map(({ id }) => Number(id))
-      .filter((id) => `${commands[id].queue}${commands[id].orderingKey}` === line);
+      .filter((id) => lineOf(commands[id]) === line);
     expect(ids).toEqual(ids.toSorted((a, b) => a - b));
   }
 }
 
-test('through crashes, restarts, cancels and pauses, every command ends once and in the order of its key', async () => {
+test('through crashes, restarts, cancels, pauses and new caps, every command ends once and in the order of its key', async () => {
   captureWarnings();
   await fc.assert(fc.asyncProperty(scenario, play), { seed: 1, numRuns: 50, includeErrorInReport: true });
 });

@@ -107,7 +107,10 @@ describe('the work of one script', () => {
     const repository = scene.repository(redis);
     const bus = createCommandBus({ repository });
     const { inspector } = repository;
-    const large = times(4, (priority) => ({ command: Note('x'.repeat(2 ** 20)), options: { id: `large-${priority}`, priority } }));
+    const large = times(4, (priority) => ({
+      command: Note('x'.repeat(2 ** 20)),
+      options: { id: `large-${priority}`, priority },
+    }));
     await bus.dispatchMany(large);
 
     const finish = await watchScripts(scene, redis);

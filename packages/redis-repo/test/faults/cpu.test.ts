@@ -6,34 +6,42 @@ import { drained, idsOf, PATIENT, test, times } from './scene.js';
 const [Block, BlockLater] = ['block', 'block-later'].map((name) => defineCommand(name));
 
 describe.concurrent('handlers that use the CPU', () => {
-  test.for([Block, BlockLater])('run once each, though one claim takes several leases (%#)', async (Slow, { scene }) => {
-    const redis = await scene.redis();
-    const receipts = await scene.producer(redis).dispatchMany(times(12, () => Slow(600)));
-    const child = await scene.workerProcess(redis, { concurrency: 12, leaseMs: 2500 });
-    await child.saw('run');
-    // This one would end an expired lease, and run its commands.
-    const other = await scene.bystander(redis, { handlers: [handle(Slow, () => {})], leaseMs: 2500 });
+  test.for([Block, BlockLater])(
+    'run once each, though one claim takes several leases (%#)',
+    async (Slow, { scene }) => {
+      const redis = await scene.redis();
+      const receipts = await scene.producer(redis).dispatchMany(times(12, () => Slow(600)));
+      const child = await scene.workerProcess(redis, { concurrency: 12, leaseMs: 2500 });
+      await child.saw('run');
+      // This one would end an expired lease, and run its commands.
+      const other = await scene.bystander(redis, { handlers: [handle(Slow, () => {})], leaseMs: 2500 });
 
-    await drained(redis);
-    expect(idsOf([...child.eventsOf('run'), ...other.runs])).toEqual(idsOf(receipts));
-    expect(child.eventsOf('lease-lost')).toEqual([]);
-  });
+      await drained(redis);
+      expect(idsOf([...child.eventsOf('run'), ...other.runs])).toEqual(idsOf(receipts));
+      expect(child.eventsOf('lease-lost')).toEqual([]);
+    },
+  );
 
-  test.for([Block, BlockLater])('let an HTTP server in their process answer between them (%#)', async (Slow, { scene }) => {
-    const redis = await scene.redis();
-    const child = await scene.workerProcess(redis, { concurrency: 100, http: true });
-    const { port } = await child.saw('ready');
-    const startedSoFar = async () => Number(await (await fetch(`http://127.0.0.1:${port}`)).text());
-    const answers = [await startedSoFar()];
-    await scene.producer(redis).dispatchMany(times(100, () => Slow(30)));
+  test.for([Block, BlockLater])(
+    'let an HTTP server in their process answer between them (%#)',
+    async (Slow, { scene }) => {
+      const redis = await scene.redis();
+      const child = await scene.workerProcess(redis, { concurrency: 100, http: true });
+      const { port } = await child.saw('ready');
+      const startedSoFar = async () => Number(await (await fetch(`http://127.0.0.1:${port}`)).text());
+      const answers = [await startedSoFar()];
+      await scene.producer(redis).dispatchMany(times(100, () => Slow(30)));
 
-    while (answers.at(-1) < 100) answers.push(await startedSoFar());
-    // This process may be slow to ask again, so the usual wait is judged and not the longest.
-    const waits = [...new Set(answers)].map((count, at, all) => count - (all[at - 1] ?? 0)).sort((a, b) => a - b);
-    expect(waits[waits.length >> 1]).toBeLessThanOrEqual(2);
-  });
+      while (answers.at(-1) < 100) answers.push(await startedSoFar());
+      // This process may be slow to ask again, so the usual wait is judged and not the longest.
+      const waits = [...new Set(answers)].map((count, at, all) => count - (all[at - 1] ?? 0)).sort((a, b) => a - b);
+      expect(waits[waits.length >> 1]).toBeLessThanOrEqual(2);
+    },
+  );
 
-  test('a crash repeats only the one that was running, and counts against none that had not started', async ({ scene }) => {
+  test('a crash repeats only the one that was running, and counts against none that had not started', async ({
+    scene,
+  }) => {
     const redis = await scene.redis();
     const receipts = await scene.producer(redis).dispatchMany(times(20, () => Block(300)));
     const child = await scene.workerProcess(redis, { concurrency: 20, id: 'first' });
@@ -79,6 +87,9 @@ describe.concurrent('handlers that use the CPU', () => {
     await child.saw('exit');
     const started = child.eventsOf('run').length;
     expect(started).toBeLessThanOrEqual(startedThen + 2);
-    expect((await scene.repository(redis).inspector.status('default')).counts).toMatchObject({ ready: 50 - started, running: 0 });
+    expect((await scene.repository(redis).inspector.status('default')).counts).toMatchObject({
+      ready: 50 - started,
+      running: 0,
+    });
   });
 });

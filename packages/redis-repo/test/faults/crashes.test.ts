@@ -5,7 +5,9 @@ import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
 import { drained, Hold, idsOf, MOST_CRASHES, Note, PATIENT, test, times } from './scene.js';
 
-const [Sleep, Row, Crash, CrashAtOnce, CrashOnce] = ['sleep', 'row', 'crash', 'crash-at-once', 'crash-once'].map((name) => defineCommand(name));
+const [Sleep, Row, Crash, CrashAtOnce, CrashOnce] = ['sleep', 'row', 'crash', 'crash-at-once', 'crash-once'].map(
+  (name) => defineCommand(name),
+);
 
 /** Kills one worker after another, each once storage knows that it runs `count` commands. */
 async function killWorkers(scene, redis, kills: number, count: number) {
@@ -40,7 +42,10 @@ describe.concurrent('deaths that no command caused', () => {
     const { id } = await bus.dispatch(Hold());
     expect(await killWorkers(scene, redis, 4, 1)).toMatchObject([{ id, crashes: 4 }]);
 
-    const { runs, ran, letGo, worker, eventsOf } = await scene.bystander(redis, { concurrency: 20, handlers: [handle(Mail, () => {})] });
+    const { runs, ran, letGo, worker, eventsOf } = await scene.bystander(redis, {
+      concurrency: 20,
+      handlers: [handle(Mail, () => {})],
+    });
     await ran(id);
     await bus.dispatchMany([...times(100, Mail), ...times(100, Note)]);
     await until(() => eventsOf('succeeded').length === 200, PATIENT);
@@ -60,7 +65,9 @@ describe.concurrent('a command that kills its process', () => {
   ])('%s is failed, and its neighbours succeed', async ([, poison, neighbour, places], { scene }) => {
     const redis = await scene.redis();
     const { inspector } = scene.repository(redis);
-    const receipts = await scene.producer(redis).dispatchMany(times(20, (n) => (places.includes(n) ? poison() : neighbour())));
+    const receipts = await scene
+      .producer(redis)
+      .dispatchMany(times(20, (n) => (places.includes(n) ? poison() : neighbour())));
 
     const lives = [];
     const finished = async () => (await redis.call('EXISTS', 'command:pending')) === 0;

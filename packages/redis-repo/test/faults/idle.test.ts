@@ -3,7 +3,21 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, EXCHANGE, Hold, idsOf, infoOf, Note, PATIENT, quietened, report, SOAK, scriptsOf, test, times } from './scene.js';
+import {
+  drained,
+  EXCHANGE,
+  Hold,
+  idsOf,
+  infoOf,
+  Note,
+  PATIENT,
+  quietened,
+  report,
+  SOAK,
+  scriptsOf,
+  test,
+  times,
+} from './scene.js';
 
 describe.concurrent('idle workers', () => {
   /** With the commands inside scripts, after the worker has run one command on each queue. */
@@ -42,16 +56,19 @@ describe.concurrent('idle workers', () => {
     expect(((await scriptsOf(redis)) - before) / 40).toBeLessThan(4);
   });
 
-  test.for(['stopped', 'killed'])('run a due command although the one that kept the time was %s', async (fate, { scene }) => {
-    const redis = await scene.redis();
-    const keeper = await scene.workerProcess(redis);
-    const { id } = await scene.producer(redis).dispatch(Note(), { delayMs: 3000 });
-    const dueAt = performance.now() + 3000;
-    const other = await scene.bystander(redis);
+  test.for(['stopped', 'killed'])(
+    'run a due command although the one that kept the time was %s',
+    async (fate, { scene }) => {
+      const redis = await scene.redis();
+      const keeper = await scene.workerProcess(redis);
+      const { id } = await scene.producer(redis).dispatch(Note(), { delayMs: 3000 });
+      const dueAt = performance.now() + 3000;
+      const other = await scene.bystander(redis);
 
-    await keeper.kill(fate === 'killed' ? 'SIGKILL' : 'SIGTERM');
-    expect((await other.ran(id)).at - dueAt).toBeLessThan(fate === 'killed' ? 15_000 : 2000);
-  });
+      await keeper.kill(fate === 'killed' ? 'SIGKILL' : 'SIGTERM');
+      expect((await other.ran(id)).at - dueAt).toBeLessThan(fate === 'killed' ? 15_000 : 2000);
+    },
+  );
 
   test('work with the one connection that a full server leaves them', async ({ scene }) => {
     const redis = await scene.redis();
@@ -86,16 +103,19 @@ describe.concurrent('a command that is handed to a waiting worker', () => {
     return { redis, proxy, bus, lost, lostAt: performance.now(), ...working };
   }
 
-  test.for(['its message', 'its message and the reply that makes up for it'])('runs once and in order after the loss of %s', async (what, { scene }) => {
-    const { redis, proxy, bus, lost, runs, eventsOf } = await loseMessage(scene);
-    const cut = what !== 'its message' && proxy.cutReply(EXCHANGE);
-    proxy.dropConnections();
-    const later = await bus.dispatchMany(times(3, Note));
+  test.for(['its message', 'its message and the reply that makes up for it'])(
+    'runs once and in order after the loss of %s',
+    async (what, { scene }) => {
+      const { redis, proxy, bus, lost, runs, eventsOf } = await loseMessage(scene);
+      const cut = what !== 'its message' && proxy.cutReply(EXCHANGE);
+      proxy.dropConnections();
+      const later = await bus.dispatchMany(times(3, Note));
 
-    await Promise.all([cut, drained(redis)]);
-    expect(runs).toMatchObject([lost, ...later].map(({ id }) => ({ id, attempt: 1 })));
-    expect(eventsOf('lease-lost')).toEqual([]);
-  });
+      await Promise.all([cut, drained(redis)]);
+      expect(runs).toMatchObject([lost, ...later].map(({ id }) => ({ id, attempt: 1 })));
+      expect(eventsOf('lease-lost')).toEqual([]);
+    },
+  );
 
   test('runs once within 15 s when its connection just goes silent', async ({ scene }) => {
     const { redis, lost, lostAt, runs } = await loseMessage(scene);

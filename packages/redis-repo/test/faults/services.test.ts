@@ -78,16 +78,19 @@ describe.concurrent('a queue', () => {
     [-10, 1000],
     [0, 1],
     [-10, 0],
-  ])('puts a due command ahead of thousands that fell due before it (priorities %j)', async ([low, high], { scene }) => {
-    const redis = await scene.redis();
-    const bus = scene.producer(redis);
-    await bus.dispatchMany(times(5000, Hold), { delayMs: 1, priority: low });
-    const { id } = await bus.dispatch(Hold(), { delayMs: 5, priority: high });
-    await sleep(20);
+  ])(
+    'puts a due command ahead of thousands that fell due before it (priorities %j)',
+    async ([low, high], { scene }) => {
+      const redis = await scene.redis();
+      const bus = scene.producer(redis);
+      await bus.dispatchMany(times(5000, Hold), { delayMs: 1, priority: low });
+      const { id } = await bus.dispatch(Hold(), { delayMs: 5, priority: high });
+      await sleep(20);
 
-    const { runs } = await scene.bystander(redis, { concurrency: 1 });
-    expect(await until(() => runs[0], PATIENT)).toMatchObject({ id });
-  });
+      const { runs } = await scene.bystander(redis, { concurrency: 1 });
+      expect(await until(() => runs[0], PATIENT)).toMatchObject({ id });
+    },
+  );
 });
 
 describe.concurrent("an operator's", () => {
@@ -111,21 +114,27 @@ describe.concurrent("an operator's", () => {
   }
   const IN_TURN = ['start first', 'end first', 'start next', 'end next'];
 
-  test.for(['cancel', 'delete'])('%s of a running command keeps its ordering key until it has ended', async (action, { scene }) => {
-    const { inspector, bus, inTurn } = await runningStep(scene, { orderingKey: 'key' });
-    await bus.dispatch(Step('next'), { orderingKey: 'key' });
+  test.for(['cancel', 'delete'])(
+    '%s of a running command keeps its ordering key until it has ended',
+    async (action, { scene }) => {
+      const { inspector, bus, inTurn } = await runningStep(scene, { orderingKey: 'key' });
+      await bus.dispatch(Step('next'), { orderingKey: 'key' });
 
-    expect(await inspector.apply(action, 'default', ['doc'])).toBe(1);
-    expect(await inTurn()).toEqual(IN_TURN);
-  });
+      expect(await inspector.apply(action, 'default', ['doc'])).toBe(1);
+      expect(await inTurn()).toEqual(IN_TURN);
+    },
+  );
 
-  test.for(['cancel', 'delete'])('%s of a running command swallows no new dispatch of its id', async (action, { scene }) => {
-    const { inspector, bus, inTurn } = await runningStep(scene, {});
-    await inspector.apply(action, 'default', ['doc']);
+  test.for(['cancel', 'delete'])(
+    '%s of a running command swallows no new dispatch of its id',
+    async (action, { scene }) => {
+      const { inspector, bus, inTurn } = await runningStep(scene, {});
+      await inspector.apply(action, 'default', ['doc']);
 
-    expect(await bus.dispatch(Step('next'), { id: 'doc' })).toMatchObject({ duplicate: false });
-    expect(await inTurn()).toEqual(IN_TURN);
-  });
+      expect(await bus.dispatch(Step('next'), { id: 'doc' })).toMatchObject({ duplicate: false });
+      expect(await inTurn()).toEqual(IN_TURN);
+    },
+  );
 
   test.for([
     ['cancel', 'page by page'],
