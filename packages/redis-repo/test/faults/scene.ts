@@ -19,7 +19,7 @@ export const Note = defineCommand('note');
 export const Hold = defineCommand('hold');
 
 /** Matches the request of a worker's exchange. */
-export const EXCHANGE = /command:history/;
+export const EXCHANGE = /"sequence":/;
 
 const plainClient = RedisClient.factory();
 let lastStart: Promise<unknown> = Promise.resolve();
@@ -31,11 +31,11 @@ function inTurn<Result>(start: () => Promise<Result>): Promise<Result> {
   return started;
 }
 
-/** Resolves once the worker's heartbeat thread has renewed its lease. */
+/** Resolves once the worker's heartbeat thread is running. */
 async function startWithThread(bus, options) {
-  const renewed = once(process, 'worker').then(([thread]) => once(thread, 'message'));
+  const online = once(process, 'worker').then(([thread]) => once(thread, 'online'));
   const worker = await startWorker(bus, options);
-  await renewed;
+  await online;
   return worker;
 }
 

@@ -4,6 +4,7 @@ const TYPES = {
   hash: { read: (key) => ['HGETALL', key], write: 'HSET', width: 2 },
   list: { read: (key) => ['LRANGE', key, 0, -1], write: 'RPUSH', width: 1 },
   set: { read: (key) => ['SMEMBERS', key], write: 'SADD', width: 1 },
+  string: { read: (key) => ['MGET', key], write: 'SET', width: 1 },
   zset: { read: (key) => ['ZRANGE', key, 0, -1, 'WITHSCORES'], write: 'ZADD', width: 2 },
 };
 

@@ -82,10 +82,10 @@ describe.concurrent('the stored format', () => {
 
   test('a newer version is refused by every call, and left as it is', async ({ scene }) => {
     const { redis, repository, inspector, bus } = await openFixture(scene);
-    await redis.call('HSET', 'command:meta', 'format', 2);
+    await redis.call('HSET', 'command:meta', 'format', 3);
     const before = await dump(redis);
 
-    const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/format 2.*format 1.*Upgrade/) };
+    const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/format 3.*format 2.*Upgrade/) };
     await expect(bus.dispatch(Note())).rejects.toMatchObject({ outcome: 'not-stored', cause: refusal });
     for (const call of [
       () => startWorker(bus),
