@@ -177,7 +177,8 @@ export class Engine implements ConsumerHost, ExecutorHost {
   }
 
   onSchedulesDue(consumer: QueueConsumer): void {
-    if (this.#mode !== 'working') return;
+    // A run of one chosen command is no worker of the queue, and would take declared schedules for left out.
+    if (this.#mode !== 'working' || this.drain?.only !== undefined) return;
     this.firing += 1;
     void this.#scheduler.fireDue(consumer.queue).then(() => {
       this.firing -= 1;

@@ -3,13 +3,22 @@
 -- string if it was near the head, and otherwise the id itself, with a count in `stale`. The empty field of `stale`
 -- holds the number of dead entries. `meta.popped` counts what has left the head, which gives each entry a fixed index.
 local SEARCHED = 250
-local peeked
+local peeked, hasTurn
+
+-- Like any line, it joins the ring at the back when it gets its first command. With no other lines, any turn will do.
+function plainLine.joinRing()
+  if hasTurn then return end
+  hasTurn = true
+  if mayExist(K.lines) and run('EXISTS', K.ready) == 0 then later('HSET', K.meta, 'plainTurn', positions.next()) end
+end
 
 function plainLine.append(id)
+  plainLine.joinRing()
   later('RPUSH', K.ready, id)
 end
 
 function plainLine.prepend(id)
+  plainLine.joinRing()
   later('LPUSH', K.ready, id)
   run('HINCRBY', K.meta, 'popped', '-1')
 end
@@ -42,6 +51,7 @@ end
 -- Removes the first `count` of the ids that `peek` returned, with the dead entries before and after them.
 function plainLine.drop(count)
   local length, dead = count, 0
+  hasTurn = false
   if peeked.isDead then
     for index, id in ipairs(peeked.entries) do
       if peeked.isDead[index] then
