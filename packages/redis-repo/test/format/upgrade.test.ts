@@ -96,7 +96,7 @@ describe.concurrent('a large queue of format 1', () => {
       const child = scene.process('worker', { url: proxy.url });
       // Only the upgrade names this key. The process dies with its last step made and the reply unread.
       for (const step of times(steps, Number)) {
-        await proxy.cutReply('command:ranked', { beforeCut: () => step === steps - 1 && child.kill('SIGKILL') });
+        await proxy.cutReply(/command:ranked\b/, { beforeCut: () => step === steps - 1 && child.kill('SIGKILL') });
       }
       formats.push(await redis.call('HGET', 'command:meta', 'format'));
     }
