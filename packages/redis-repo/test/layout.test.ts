@@ -40,15 +40,16 @@ describe('the keys', () => {
       );
       await repository.markAsFailed(`id-${from}`);
     };
-    await dispatch(0, 10);
+    await dispatch(0, 500);
+    await dispatch(500, 500);
     const few = await keys();
-    await dispatch(10, 1000);
+    await dispatch(1000, 2000);
     expect(await keys()).toEqual(few);
     expect([await server.call('HLEN', 'command:pending'), await fields('command:failed')]).toEqual([
-      1008,
-      ['id-0', 'id-10'],
+      2997,
+      ['id-0', 'id-1000', 'id-500'],
     ]);
-    expect(few.filter((key) => !/^command:[a-z]+$/.test(key))).toEqual([]);
+    expect(few.filter((key) => !/^command:[a-zA-Z]+$/.test(key))).toEqual([]);
     expect(await Promise.all(few.map((key) => server.call('TTL', key)))).toEqual(few.map(() => -1));
   });
 
@@ -82,7 +83,7 @@ describe('the keys', () => {
     await bus.dispatchMany(range(200).map((n) => ({ command: Retried('x'.repeat(n * 30)), options: options(n) })));
     expect(await runPending(bus)).toHaveLength(400);
     await repository.close();
-    expect((await keys()).filter((key) => !/:(meta|history|signal)$/.test(key))).toEqual([]);
+    expect((await keys()).filter((key) => !/:(meta|history|activity)$/.test(key))).toEqual([]);
   });
 });
 

@@ -14,6 +14,7 @@ export async function dump(server) {
     // What has a TTL only wakes a client that is waiting.
     if ((await server.call('PTTL', key)) >= 0) continue;
     const type = await server.call('TYPE', key);
+    if (!TYPES[type]) throw new Error(`${key} is of the type ${type}, which a dump cannot hold`);
     const { read, width } = TYPES[type];
     const words = (await server.callBuffer(...read(key))).map((word) => word.toString('latin1'));
     const rows = Array.from({ length: words.length / width }, (_, row) => words.slice(row * width, (row + 1) * width));

@@ -47,18 +47,7 @@ describe.concurrent('the stored format', () => {
     const { runs, ran, letGo } = await scene.bystander(redis, { handlers, concurrency: 1 });
     letGo();
     const [generated] = await until(() => runs.some(({ id }) => id === 'low') && runs.filter(hasGeneratedId), PATIENT);
-    const inOrder = [
-      'suspect',
-      'high',
-      generated.id,
-      'ready',
-      'rich',
-      'large',
-      'first-in-lane',
-      'blocked',
-      'due',
-      'low',
-    ];
+    const inOrder = ['high', generated.id, 'ready', 'rich', 'large', 'first-in-lane', 'blocked', 'due', 'low'];
     expect(runs.map(({ id }) => id).filter((id) => inOrder.includes(id))).toEqual(inOrder);
     expect(await ran('retried')).toMatchObject({ attempt: 2 });
     expect((await ran('large')).payload).toBe('x'.repeat(4100));
@@ -68,8 +57,8 @@ describe.concurrent('the stored format', () => {
       map: new Map([['é', new Set([1])]]),
       bytes: Uint8Array.of(0, 255),
     });
-    await ran('running');
-    const unprompted = [...inOrder, 'retried', 'running', 'named'];
+    await Promise.all([ran('running'), ran('suspect')]);
+    const unprompted = [...inOrder, 'suspect', 'retried', 'running', 'named'];
     expect(runs.map(({ id }) => id).sort()).toEqual(unprompted.toSorted());
 
     await inspector.apply('run-now', 'default', ['delayed']);
