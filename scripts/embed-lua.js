@@ -6,8 +6,13 @@ const paths = readdirSync('lua', { recursive: true })
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => path.endsWith('.lua'))
   .sort();
-// Comments and indentation go, but every line stays, so that a line number still leads to the source.
-const strip = (text) => text.replaceAll('\r', '').replace(/^ *(--.*)?/gm, '');
+// Comments go, and indentation shrinks to the one space that tells a nested function from one at the top level. Every
+// line stays, so that a line number still leads to the source.
+const strip = (text) =>
+  text
+    .replaceAll('\r', '')
+    .replace(/^ *--.*/gm, '')
+    .replace(/^ +/gm, ' ');
 const files = Object.fromEntries(paths.map((path) => [path, strip(readFileSync(`lua/${path}`, 'utf8'))]));
 writeFileSync(
   'src/lua/files.generated.ts',

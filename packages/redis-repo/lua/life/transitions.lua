@@ -14,11 +14,24 @@ local function noteReadyNow(id, route)
   routes.set(id, route)
 end
 
-local function unblockIfFree(id)
+local blockedChange = 0
+
+local function saveBlocked()
+  run('HINCRBY', K.meta, 'blocked', blockedChange)
+  blockedChange = 0
+end
+
+local function countBlocked(by)
+  blockedChange = blockedChange + by
+  atEnd(saveBlocked)
+end
+
+-- For a command that is the first under its ordering key, or has none.
+local function unblock(id)
   local route = routes.get(id)
-  if not route or not route.blocked or holds.hasGhost(id) or not ordering.isFirst(id, route) then return end
+  if not route or not route.blocked or holds.hasGhost(id) then return end
   route.blocked = false
-  run('HINCRBY', K.meta, 'blocked', '-1')
+  countBlocked(-1)
   noteReadyNow(id, route)
   place(id, route, tonumber(route.dueAt))
   watchers.changed({ id })
@@ -30,7 +43,7 @@ function transitions.index(id, route, dueAt)
   if blocked or holds.hasGhost(id) then
     route = route or routes.blank()
     route.blocked, route.dueAt = true, dueAt or ''
-    run('HINCRBY', K.meta, 'blocked', '1')
+    countBlocked(1)
   else
     place(id, route, dueAt)
   end
@@ -89,7 +102,7 @@ end
 function transitions.unindex(id, isRecord)
   local route = routes.get(id)
   if route and route.blocked then
-    run('HINCRBY', K.meta, 'blocked', '-1')
+    countBlocked(-1)
   elseif not (mayExist(K.waiting) and run('ZREM', K.waiting, id) == 1) and not delays.remove(id, route) then
     lines.remove(id, route, isRecord)
   end
@@ -97,7 +110,7 @@ end
 
 local function leaveKey(id, route)
   local following = route.key ~= '' and ordering.leave(id, route)
-  if following then unblockIfFree(following) end
+  if following then unblock(following) end
 end
 
 -- Commands that are neither claimed nor indexed leave the pending hash. `given` holds an ending for each (see
@@ -122,5 +135,6 @@ end
 -- The handler of a command that an operator removed has ended, so whatever waited for that may go.
 function transitions.endGhost(id)
   leaveKey(id, holds.releaseGhost(id))
-  unblockIfFree(id)
+  local route = routes.get(id)
+  if route and ordering.isFirst(id, route) then unblock(id) end
 end

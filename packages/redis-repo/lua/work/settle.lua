@@ -37,7 +37,6 @@ local KINDS = {}
 
 function KINDS.succeeded(settlement)
   settlement.reason, settlement.attempts = 'succeeded', settlement.run.attempt
-  if settlement.keep and settlement.keep.completed then details.addRun(settlement.id, settlement.run) end
   leave(settlement.id, settlement)
 end
 
@@ -113,10 +112,10 @@ end
 local KEEPS_CLAIM = { failing = true, report = true, journal = true }
 local GOES_BACK = { release = true, retry = true, suspend = true }
 
-local function refuse(answer, id, owner, lease, endsClaim)
+local function refuse(answer, id, lease, endsClaim)
   answer.refused[#answer.refused + 1] = id
-  local holder, mark = holds.parse(owner)
-  if holder == lease and endsClaim then holds.endAborted(id, lease, mark) end
+  local holder, mark = holds.ownerOf(id)
+  if holder == lease and mark ~= '' and endsClaim then holds.endAborted(id, lease, mark) end
 end
 
 local function leaveTogether()
@@ -127,17 +126,20 @@ local function leaveTogether()
 end
 
 local function settleEach(lease, settlements, answer)
-  for _, settlement in ipairs(settlements) do
+  local ids, ended = {}, {}
+  for index, settlement in ipairs(settlements) do ids[index] = settlement.id end
+  local owners = each('HMGET', K.running, ids)
+  for index, settlement in ipairs(settlements) do
     local id, kind = settlement.id, settlement.kind
     -- Whatever puts a command into a line must come after the departures before it, which may do so too.
     if #leaving > 0 and (GOES_BACK[kind] or settlement.spawn) then leaveTogether() end
-    local owner = run('HGET', K.running, id)
-    if owner ~= lease then
-      refuse(answer, id, owner, lease, not KEEPS_CLAIM[kind])
+    if owners[index] ~= lease or ended[id] then
+      refuse(answer, id, lease, not KEEPS_CLAIM[kind])
     elseif settlement.withheld and mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1 then
       answer.wanted[#answer.wanted + 1] = id
     else
       KINDS[kind](settlement)
+      ended[id] = not KEEPS_CLAIM[kind]
     end
   end
   leaveTogether()
@@ -154,7 +156,7 @@ local function settleDone(lease, done, answer)
     local id, regular = done[index], owners[index] == lease and not followed and not needs[index]
     if not regular and finished == done then finished = { unpack(done, 1, index - 1) } end
     if owners[index] ~= lease then
-      refuse(answer, id, owners[index], lease, true)
+      refuse(answer, id, lease, true)
     elseif not regular then
       answer.wanted[#answer.wanted + 1] = id
     elseif finished ~= done then

@@ -58,7 +58,7 @@ export class Executor {
     const handler = this.#bus.handlers.get(name);
     if (!handler) return released(job);
     state.handler = handler;
-    state.claimed = { ...state.claimed, payload: '' };
+    state.claimed.payload = '';
     job.maxAttempts = maxAttempts ?? handler.policy.maxAttempts;
     try {
       job.payload = this.#bus.codec.decode(payload);

@@ -7,6 +7,15 @@ const LONG_BLOCK_MS = 20;
 /** Storage may be away, so such a handler waits no longer than this for earlier outcomes to be recorded. */
 const LONGEST_WAIT_MS = 100;
 
+/** Waiting for a handler's promise callbacks takes as long as a trivial handler does, so those are started in runs. */
+const TRIVIAL_MS = 0.1;
+const TRIVIAL_RUN = 16;
+
+/** Whether the next handler should start only once the promise callbacks of those before it have run. */
+export function mustSettleFirst(blocksForMs: number | undefined, startedSinceSettling: number): boolean {
+  return startedSinceSettling >= (blocksForMs !== undefined && blocksForMs < TRIVIAL_MS ? TRIVIAL_RUN : 1);
+}
+
 export interface PacingSnapshot {
   /** Time spent in handlers since the event loop last had a turn. */
   readonly busyMs: number;

@@ -9,7 +9,7 @@ import { Alarm } from '../alarm.js';
 import type { QueueConsumer } from '../claim/queue-consumer.js';
 import type { Job } from '../job.js';
 import type { Executor } from './executor.js';
-import { pace, updateBlocking } from './pacing.js';
+import { mustSettleFirst, pace, updateBlocking } from './pacing.js';
 
 const SETTLED = Promise.resolve();
 
@@ -26,7 +26,10 @@ export class Runner {
   #idleMs = 0;
   #waitingSince: number | undefined;
   #turn = 0;
-  #current: Job | undefined;
+  #last: Job | undefined;
+  /** How many handlers have returned a promise since promise callbacks last ran. */
+  #unsettled = 0;
+  #settlingSince = 0;
 
   /** `onPause` is called whenever it stops starting jobs, for now or for a turn. */
   constructor(consumers: readonly QueueConsumer[], executor: Executor, onPause: () => void) {
@@ -76,25 +79,41 @@ export class Runner {
 
   #startMore(since: number): void {
     this.#mode = 'starting';
-    for (let now = since; this.#mode === 'starting'; now = this.#measure()) {
+    for (let now = since; this.#mode === 'starting'; now = this.#measure(now)) {
       const consumer = this.#nextConsumer(now);
-      if (!consumer || !this.#mayStart(consumer, now)) {
+      const blocksForMs = consumer && this.#blocksForMs.get((consumer.slots.waiting.first as Job).name);
+      if (this.#unsettled > 0 && (!consumer || mustSettleFirst(blocksForMs, this.#unsettled))) {
+        this.#afterSettling(now);
+        return;
+      }
+      if (!consumer || !this.#mayStart(blocksForMs, now)) {
         this.#mode = 'idle';
         if (consumer) this.startAfterTurn();
         this.#onPause();
         return;
       }
-      if (this.#start(consumer, now)) continue;
-      // A tick that is queued from a promise callback runs once no such callback is left.
-      void SETTLED.then(this.#queueAfterCallbacks);
-      return;
+      this.#start(consumer, now);
+      // Its blocking is not over until its promise callbacks have run, unless it is one of a run of trivial ones.
+      if (this.#unsettled > 0 && mustSettleFirst(blocksForMs, this.#unsettled)) {
+        this.#afterSettling(now);
+        return;
+      }
     }
+  }
+
+  /** A tick that is queued from a promise callback runs once no such callback is left. */
+  #afterSettling(since: number): void {
+    this.#settlingSince = since;
+    void SETTLED.then(this.#queueAfterCallbacks);
   }
 
   readonly #queueAfterCallbacks = (): void => process.nextTick(this.#afterCallbacks);
 
   readonly #afterCallbacks = (): void => {
-    if (this.#mode !== 'closed') this.#startMore(this.#measure());
+    const now = this.#measure(this.#settlingSince);
+    this.#unsettled = 0;
+    this.#last = undefined;
+    if (this.#mode !== 'closed') this.#startMore(now);
   };
 
   /** The next queue, in turn, whose first waiting job has a slot and may start. */
@@ -115,10 +134,10 @@ export class Runner {
     return undefined;
   }
 
-  #mayStart(consumer: QueueConsumer, now: number): boolean {
+  #mayStart(blocksForMs: number | undefined, now: number): boolean {
     const decision = pace({
       busyMs: this.#busyMs,
-      blocksForMs: this.#blocksForMs.get((consumer.slots.waiting.first as Job).name),
+      blocksForMs,
       outcomesPending: this.#consumers.some(hasOutcomesPending),
       waitedMs: now - (this.#waitingSince ?? now),
     });
@@ -127,28 +146,27 @@ export class Runner {
     return decision === 'start';
   }
 
-  /** Returns whether the handler has returned or thrown already. */
-  #start(consumer: QueueConsumer, now: number): boolean {
+  #start(consumer: QueueConsumer, now: number): void {
     const job = consumer.slots.waiting.first as Job;
     consumer.slots.waiting.shift();
     consumer.slots.occupy();
     consumer.estimator.started(now);
     this.#turn += 1;
-    this.#current = job;
+    this.#last = job;
     this.#executor.start(job, now);
-    return job.state.phase === 'ended';
+    if (job.state.phase === 'ended') return;
+    this.#unsettled += 1;
+    consumer.settler.noteStart(now);
   }
 
-  /** Notes how long the last handler blocked, and returns the time. */
-  #measure(): number {
-    const job = this.#current as Job;
+  /** Counts the time since then as the last handler's blocking, and returns the time. */
+  #measure(since: number): number {
+    const job = this.#last as Job;
     const now = performance.now();
-    const tookMs = now - job.state.startedAt;
-    this.#current = undefined;
-    this.#busyMs += tookMs;
-    this.#blocksForMs.set(job.name, updateBlocking(this.#blocksForMs.get(job.name), tookMs));
-    this.#executor.noteBlocking(job, tookMs, now);
-    if (job.state.phase === 'running') this.#consumers.find(({ queue }) => queue === job.queue)?.settler.noteStart(now);
+    this.#busyMs += now - since;
+    this.#blocksForMs.set(job.name, updateBlocking(this.#blocksForMs.get(job.name), now - since));
+    this.#executor.noteBlocking(job, now - since, now);
+    if (this.#unsettled === 0) this.#last = undefined;
     return now;
   }
 }

@@ -18,7 +18,7 @@ import { batchSize } from './batch-size.js';
 import { toEvent } from './outcome-event.js';
 
 /** A crash repeats the commands that finished within this long before it. */
-const SUCCESS_WITHIN_MS = 5;
+const SUCCESS_WITHIN_MS = 8;
 /** Until storage has heard of a start, a crash does not count against the command. */
 const START_WITHIN_MS = 50;
 const PROGRESS_WITHIN_MS = 100;
@@ -57,7 +57,8 @@ export class Settler {
 
   /** Whether releases may be left over after the next exchange. A claim before they land would overtake them. */
   get hasLateReleases(): boolean {
-    return this.#verdicts.length > 1 && this.#verdicts.findLastIndex(isRelease) >= batchSize(this.#verdicts);
+    const last = this.#verdicts.findLastIndex(isRelease);
+    return last > 0 && last >= batchSize(this.#verdicts);
   }
 
   /** If not, it makes sure that the worker is woken when it is. */
