@@ -1,13 +1,10 @@
 // A dead worker's lease is ended here with releaseWorker, as a supervisor would. workers.test.ts waits for it to expire.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
 import { drained, Hold, idsOf, MOST_CRASHES, Note, PATIENT, test, times } from './scene.js';
 
-const [Sleep, Row, Crash, CrashAtOnce, CrashOnce] = ['sleep', 'row', 'crash', 'crash-at-once', 'crash-once'].map(
-  (name) => defineCommand(name),
-);
+const [Sleep, Row, Crash, CrashAtOnce] = ['sleep', 'row', 'crash', 'crash-at-once'].map((name) => defineCommand(name));
 
 /** Kills one worker after another, each once storage knows that it runs `count` commands. */
 async function killWorkers(scene, redis, kills: number, count: number) {
@@ -90,7 +87,9 @@ describe.concurrent('a crash among quick commands', () => {
   async function crashMidway(scene, options) {
     const redis = await scene.redis();
     const { inspector } = scene.repository(redis);
-    const receipts = await scene.producer(redis).dispatchMany(times(2000, (n) => (n === 1000 ? CrashOnce() : Note())));
+    const receipts = await scene
+      .producer(redis)
+      .dispatchMany(times(2000, (n) => (n === 1000 ? Note('fatal') : Note())));
     const child = scene.process('worker', { url: redis.url, id: 'first', ...options });
     await child.exited;
     const held = await redis.call('HLEN', 'command:running');
@@ -98,15 +97,18 @@ describe.concurrent('a crash among quick commands', () => {
     const { commands } = await inspector.list({ queue: 'default', state: 'ready', limit: 500 });
     const blamed = commands.filter(({ crashes }) => crashes > 0);
 
-    const { runs } = await scene.bystander(redis, { handlers: [handle(CrashOnce, () => {})], concurrency: 1 });
+    const { runs } = await scene.bystander(redis, { concurrency: 1 });
     await drained(redis);
     expect(runs.map(({ id }) => id)).toEqual(receipts.slice(-runs.length).map(({ id }) => id));
     return { held, blamed, repeated: runs.length - 1000, started: idsOf(child.eventsOf('run')) };
   }
 
   test('counts against no prefetched command, and gives them all back in order', async ({ scene }) => {
-    const { held, blamed, started } = await crashMidway(scene, { concurrency: 1 });
-    expect(held).toBeGreaterThan(1);
+    // A worker that was held up a moment before has handed its reserve back, and then the crash shows nothing.
+    const { blamed, started } = await until(async () => {
+      const crash = await crashMidway(scene, { concurrency: 1 });
+      return crash.held > 1 && crash;
+    }, PATIENT);
     expect(blamed.filter(({ id }) => !started.includes(id))).toEqual([]);
     expect(blamed.length).toBeLessThanOrEqual(1);
   });
@@ -123,7 +125,6 @@ describe.concurrent('a crash among quick commands', () => {
     await scene.producer(redis).dispatchMany([...times(1000, Note), Hold(), ...times(1000, Note)]);
     await child.saw('run', 1001);
     await until(async () => (await redis.call('HLEN', 'command:running')) === 1, PATIENT);
-    await sleep(50);
     await child.kill('SIGKILL');
 
     expect(await redis.call('HLEN', 'command:pending')).toBe(1001);

@@ -109,7 +109,15 @@ describe.concurrent('stored data', () => {
     expect(idsOf(runs)).toEqual(idsOf(good));
     const { inspector } = scene.repository(redis);
     const { counts } = await inspector.status('default');
-    expect(counts).toEqual({ ready: 0, running: 0, delayed: 0, blocked: 0, failed: parked.size });
+    expect(counts).toEqual({
+      ready: 0,
+      running: 0,
+      delayed: 0,
+      blocked: 0,
+      waiting: 0,
+      completed: 0,
+      failed: parked.size,
+    });
     for (const [id, bytes] of parked) {
       const found = await inspector.find('default', id);
       expect(found).toMatchObject({ state: 'failed', error: { code: 'KEELQ_CORRUPT_COMMAND' } });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createCommandBus, defineCommand, handle, startWorker } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, failureOf, idsOf, infoOf, Note, report, SOAK, test, times } from './scene.js';
+import { drained, failureOf, Hold, idsOf, infoOf, Note, report, SOAK, test, times } from './scene.js';
 
 const KILOBYTE = 'x'.repeat(1000);
 
@@ -39,6 +39,7 @@ describe.concurrent('server memory', () => {
   test('a worker that the server keeps refusing says so once, and asks a few times a second', async ({ scene }) => {
     const redis = await scene.redis();
     const { worker, ran, eventsOf } = await scene.worker(redis);
+    await ran((await scene.producer(redis).dispatch(Hold())).id);
     const startedAt = performance.now();
     await redis.call('ACL', 'SETUSER', 'default', '-eval', '-evalsha');
     await until(() => worker.health().status === 'down');

@@ -5,18 +5,18 @@ import { describe, expect } from 'vitest';
 import { drained, Note, PATIENT, test } from '../faults/scene.js';
 import { dump, load } from './dump.js';
 
-const VERSION_1 = JSON.parse(readFileSync(new URL('version-1.json', import.meta.url), 'utf8'));
+const VERSIONS = [1];
 
-async function openFixture(scene) {
+async function openFixture(scene, version) {
   const redis = await scene.redis();
-  await load(redis, VERSION_1);
+  await load(redis, JSON.parse(readFileSync(new URL(`version-${version}.json`, import.meta.url), 'utf8')));
   const repository = scene.repository(redis);
   return { redis, repository, inspector: repository.inspector, bus: createCommandBus({ repository }) };
 }
 
 describe.concurrent('the stored format', () => {
-  test('version 1 is read as it was written', async ({ scene }) => {
-    const { inspector, bus } = await openFixture(scene);
+  test.for(VERSIONS)('version %i is read as it was written', async (version, { scene }) => {
+    const { inspector, bus } = await openFixture(scene, version);
     const expected = {
       ready: { state: 'ready', name: 'note' },
       rich: { metadata: { tenant: 7 } },
@@ -39,8 +39,8 @@ describe.concurrent('the stored format', () => {
     expect(await bus.dispatch(Note(), { id: 'finished' })).toMatchObject({ duplicate: true });
   });
 
-  test('the commands of version 1 run, each once and in their order', async ({ scene }) => {
-    const { redis, inspector } = await openFixture(scene);
+  test.for(VERSIONS)('the commands of version %i run, each once and in their order', async (version, { scene }) => {
+    const { redis, inspector } = await openFixture(scene, version);
     const handlers = Object.entries({ fail: 'default', mail: 'mail', report: 'reports' }).map(([name, queue]) =>
       handle(defineCommand(name, { queue }), () => {}),
     );
@@ -70,8 +70,8 @@ describe.concurrent('the stored format', () => {
   });
 
   test('a newer version is refused by every call, and left as it is', async ({ scene }) => {
-    const { redis, repository, inspector, bus } = await openFixture(scene);
-    await redis.call('HSET', 'command:meta', 'format', 3);
+    const { redis, repository, inspector, bus } = await openFixture(scene, 1);
+    for (const key of await redis.call('KEYS', '*:meta')) await redis.call('HSET', key, 'format', 3);
     const before = await dump(redis);
 
     const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/format 3.*format 2.*Upgrade/) };

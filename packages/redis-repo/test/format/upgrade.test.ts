@@ -67,7 +67,10 @@ async function expectWhole(scene, redis) {
   expect(new Set(ids).size).toBe(ids.length);
 
   await inspector.setPaused('default', true);
-  for (const [action, state] of [['retry', 'failed'], ['run-now', 'delayed']]) {
+  for (const [action, state] of [
+    ['retry', 'failed'],
+    ['run-now', 'delayed'],
+  ]) {
     expect(await inspector.apply(action, 'default', withCopies(state))).toBe(COPIES + 1);
   }
   expect(await inspector.failureGroups('default')).toMatchObject([{ name: '', count: 1 }]);
@@ -82,7 +85,8 @@ describe.concurrent('a large queue of format 1', () => {
     expect(await scriptsOf(alone)).toBeGreaterThan(15);
     const [first, second] = [await dump(alone), await dump(shared)];
     expect(Object.keys(second)).toEqual(Object.keys(first));
-    for (const key of ['pending', 'failed', 'heads', 'ready', 'lanes', 'kept']) expect(second[`command:${key}`]).toEqual(first[`command:${key}`]);
+    for (const key of ['pending', 'failed', 'heads', 'ready', 'lanes', 'kept'])
+      expect(second[`command:${key}`]).toEqual(first[`command:${key}`]);
     await expectWhole(scene, shared);
   });
 
@@ -91,11 +95,12 @@ describe.concurrent('a large queue of format 1', () => {
     const formats = [];
     for (const steps of [1, 6, 5]) {
       const proxy = await scene.proxy(redis);
-      const child = scene.process('worker', { url: proxy.url });
       // Only the upgrade names this key. The process dies with its last step made and the reply unread.
-      for (const step of times(steps, Number)) {
-        await proxy.cutReply(/command:ranked\b/, { beforeCut: () => step === steps - 1 && child.kill('SIGKILL') });
-      }
+      let made = 0;
+      const isLastStep = (request) => /command:ranked\b/.test(request) && ++made >= steps;
+      const cut = proxy.cutReply(isLastStep, { beforeCut: () => child.kill('SIGKILL') });
+      const child = scene.process('worker', { url: proxy.url });
+      await cut;
       formats.push(await redis.call('HGET', 'command:meta', 'format'));
     }
 
@@ -108,10 +113,16 @@ describe.concurrent('a large queue of format 1', () => {
     await full.call('CONFIG', 'SET', 'maxmemory', 1);
     expect((await scene.repository(full).inspector.status('default')).counts.failed).toBe(COPIES + 2);
 
-    const { id } = await createCommandBus({ repository: scene.repository(redis) }).dispatch(Note(), { orderingKey: 'account 1' });
+    const { id } = await createCommandBus({ repository: scene.repository(redis) }).dispatch(Note(), {
+      orderingKey: 'account 1',
+    });
     const { runs, letGo } = await scene.bystander(redis);
     letGo();
     await until(() => runs.some((run) => run.id === id), PATIENT);
-    expect(runs.filter((run) => run.id === id || run.id.startsWith('blocked')).map((run) => run.id)).toEqual(['blocked', ...copiesOf('blocked'), id]);
+    expect(runs.filter((run) => run.id === id || run.id.startsWith('blocked')).map((run) => run.id)).toEqual([
+      'blocked',
+      ...copiesOf('blocked'),
+      id,
+    ]);
   });
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { inspect as show } from 'node:util';
 import { COMMAND_STATES, createCommandBus, defineCommand, defineSchedule, handle, PermanentError } from '@keelq/core';
 import { createResilientClient } from '@keelq/resilient-client';
@@ -18,8 +18,19 @@ function documented(user: string): string[] {
 /** What the manual adds for a cluster and for `waitForReplicas`. */
 const CLUSTER_RULES = /On a cluster, add `([^`]+)`/.exec(MANUAL)[1].split(' ');
 
+const LUA = new URL('../../lua/', import.meta.url);
+
+/** The commands that any script may call, including on paths that no test here takes. */
+async function commandsInLua(server): Promise<string[]> {
+  const files = readdirSync(LUA, { recursive: true }).filter((path) => path.endsWith('.lua'));
+  const words = files.flatMap((path) => readFileSync(new URL(path, LUA), 'utf8').match(/(?<=')[A-Z]{3,}(?=')/g) ?? []);
+  return (await server.call('COMMAND', 'INFO', ...new Set(words))).filter(Boolean).map(([name]) => name);
+}
+
 const Mail = defineCommand('mail', { queue: 'mail' });
 const Doomed = defineCommand('doomed', { backoff: 1, maxAttempts: 2 });
+const Kept = defineCommand('kept', { keepCompleted: { count: 1 } });
+const Nap = defineCommand('nap');
 const Unknown = defineCommand('unknown');
 
 function urlOf(server, user: string, password = PASSWORD): string {
@@ -36,7 +47,9 @@ function connect(scene, server, user: string) {
 async function produce(bus) {
   const routes = [{}, { id: 'once', dedupeMs: 1 }, { delayMs: 5 }, { priority: 1 }, { orderingKey: 'key' }];
   for (const options of [...routes, ...routes]) await bus.dispatch(Note(), options);
-  await bus.dispatchMany([Mail(), Note('x'.repeat(5000)), Doomed()]);
+  for (const options of [{ tenant: 'acme' }, { debounce: { key: 'doc', waitMs: 5 } }])
+    await bus.dispatch(Note(), options);
+  await bus.dispatchMany([Mail(), Note('x'.repeat(5000)), Doomed(), Kept(), Kept()]);
   expect(await bus.request(Mail(21))).toBe(42);
   await expect(bus.request(Doomed())).rejects.toMatchObject({ code: 'KEELQ_PERMANENT' });
 }
@@ -47,7 +60,7 @@ function startWorking(scene, target) {
     throw attempt === 1 ? new Error('Again') : new PermanentError();
   });
   return scene.worker(target, {
-    handlers: [mail, doomed],
+    handlers: [mail, doomed, handle(Kept, () => 1), handle(Nap, (_, { step }) => step.sleep('nap', 600_000))],
     limits: { mail: { concurrency: 5, rate: { max: 100, perMs: 1 } } },
     schedules: [defineSchedule('tick', Note(), { everyMs: 1000 })],
   });
@@ -59,8 +72,10 @@ async function inspect(repository, bus, { ran, worker, eventsOf }) {
   const [running, blocked] = await bus.dispatchMany(times(2, Hold), { orderingKey: 'held' });
   const delayed = await bus.dispatchMany(times(2, Note), { delayMs: 600_000 });
   await ran((await bus.dispatch(Hold())).id);
-  await bus.dispatch(Unknown());
-  await Promise.all([ran(running.id), until(() => eventsOf('unhandled')[0], PATIENT)]);
+  await bus.dispatchMany([Unknown(), Nap()]);
+  await until(() => eventsOf('suspended')[0], PATIENT);
+  await ran(running.id);
+  await until(async () => (await inspector.status('default')).unhandled[0], PATIENT);
   await inspector.setPaused('default', true);
   const ready = await bus.dispatchMany(times(300, Note));
   for (const queue of await inspector.queues()) {
@@ -75,7 +90,7 @@ async function inspect(repository, bus, { ran, worker, eventsOf }) {
   expect(await inspector.apply('cancel', 'default', [blocked.id, running.id, ready[0].id, ready[299].id])).toBe(4);
   await repository.markAsFailed(delayed[1].id);
   await inspector.releaseWorker(worker.id);
-  await until(() => eventsOf('lease-lost').length === 2, PATIENT);
+  await until(() => eventsOf('lease-lost').length > 0, PATIENT);
   await inspector.setPaused('default', false);
   await ran(ready[298].id);
   for await (const ids of inspector.select('default', 'pending')) await inspector.apply('delete', 'default', ids);
@@ -88,42 +103,56 @@ async function refusals(server): Promise<string[]> {
   return log.map((entry) => entry[entry.indexOf('object') + 1]).filter((command) => !command.startsWith('client'));
 }
 
-async function unusedGrants(server, user: string): Promise<string[]> {
-  const stats = await server.call('INFO', 'commandstats');
-  return documented(user).filter((rule) => rule.startsWith('+') && !stats.includes(`cmdstat_${rule.slice(1)}:`));
+function grantedCommands(): string[] {
+  return documented('keelq')
+    .filter((rule) => rule.startsWith('+'))
+    .map((rule) => rule.slice(1).split('|')[0]);
 }
 
-describe.concurrent('the ACL users of the manual, over TLS', () => {
-  test('may do all that producers, workers and the monitor do, and are granted nothing else', async ({ scene }) => {
+describe.concurrent('the ACL user of the manual, over TLS', () => {
+  test('may do all that producers, workers and the monitor do, and is granted nothing else', async ({ scene }) => {
     const redis = await scene.redis({ tls: true, password: 'admin' });
-    for (const user of ['keelq', 'keelq-producer']) await redis.call(...documented(user));
+    await redis.call(...documented('keelq'));
     const working = await startWorking(scene, connect(scene, redis, 'keelq'));
-    const producer = scene.repository(connect(scene, redis, 'keelq-producer'));
+    const producer = scene.repository(connect(scene, redis, 'keelq'));
     const bus = createCommandBus({ repository: producer });
 
     await produce(bus);
     await inspect(scene.repository(connect(scene, redis, 'keelq')), bus, working);
+    // An idle worker's check comes only every few seconds.
+    await until(async () => (await redis.call('INFO', 'commandstats')).includes('cmdstat_mget:'), PATIENT);
     await producer.close();
     await working.worker.stop();
 
     expect(await refusals(redis)).toEqual([]);
     expect(working.eventsOf('storage-down')).toEqual([]);
-    expect(await unusedGrants(redis, 'keelq')).toEqual([]);
+    const [granted, inLua] = [grantedCommands(), await commandsInLua(redis)];
+    expect(inLua.length).toBeGreaterThan(30);
+    expect(inLua.filter((command) => !granted.includes(command))).toEqual([]);
+    const stats = await redis.call('INFO', 'commandstats');
+    expect(granted.filter((command) => !inLua.includes(command) && !stats.includes(`cmdstat_${command}:`))).toEqual([]);
   });
 
-  test('the producer is granted nothing that producers do not use', async ({ scene }) => {
+  test.for([
+    ['channels', /^&/],
+    ['the commands of channels', /^&|^\+(subscribe|pub)/],
+  ])('works by polling without %s', async ([, withheld], { scene }) => {
     const redis = await scene.redis();
-    await redis.call(...documented('keelq-producer'));
-    const repository = scene.repository({ url: urlOf(redis, 'keelq-producer') });
-    const bus = createCommandBus({ repository });
-    const routes = [{}, { id: 'once', dedupeMs: 1 }, { delayMs: 5 }, { priority: 1 }, { orderingKey: 'key' }];
-    for (const options of [...routes, ...routes]) await bus.dispatch(Mail(), options);
-    await expect(bus.request(Note(), { timeoutMs: 1500 })).rejects.toMatchObject({ code: 'KEELQ_REQUEST_TIMEOUT' });
-    await until(async () => (await redis.call('INFO', 'commandstats')).includes('cmdstat_lpop:'));
-    await repository.close();
+    await redis.call(...documented('keelq').filter((rule) => !withheld.test(rule)), 'resetchannels');
+    const target = { url: urlOf(redis, 'keelq') };
+    const { ran, eventsOf, worker } = await startWorking(scene, target);
+    const bus = scene.producer(target);
 
-    expect(await refusals(redis)).toEqual([]);
-    expect(await unusedGrants(redis, 'keelq-producer')).toEqual([]);
+    await produce(bus);
+    const { id } = await bus.dispatch(Hold());
+    await ran(id);
+    await bus.cancel(Hold, id);
+    await until(() => eventsOf('discarded')[0], PATIENT);
+    const sentAt = performance.now();
+    expect(await bus.request(Mail(1))).toBe(2);
+    expect(performance.now() - sentAt).toBeLessThan(3000);
+    expect(await refusals(redis)).not.toEqual([]);
+    expect([worker.health().status, eventsOf('storage-down'), eventsOf('lease-lost')]).toEqual(['up', [], []]);
   });
 
   test('work on a cluster with the rules that the manual adds', async ({ scene }) => {

@@ -85,7 +85,10 @@ describe.concurrent('durability', () => {
     const plain = await bus.dispatchMany(times(450, Note));
     const others = [await bus.dispatch(Note(), { priority: 3 }), await bus.dispatch(Note(), { delayMs: 200 })];
     const ordered = await bus.dispatchMany(times(3, Note), { orderingKey: 'key' });
-    await redis.call('DEL', 'command:ready', 'command:ranked', 'command:delayed');
+    await redis.call(
+      'DEL',
+      ...['ready', 'lines', 'lineStates', 'ring', 'waits', 'delayed'].map((key) => `command:${key}`),
+    );
     await redis.call('HSET', 'command:pending', 'foreign', 'O:8:"stdClass":0:{}');
 
     const { runs } = await scene.bystander(redis);
@@ -96,8 +99,8 @@ describe.concurrent('durability', () => {
 
     await until(async () => (await redis.call('HGET', 'command:meta', 'strays')) === '1', PATIENT);
     await redis.call('CONFIG', 'RESETSTAT');
-    const renewedAt = Number(await redis.call('HGET', 'command:meta', 'renewedAt'));
-    await until(async () => (await redis.call('HGET', 'command:meta', 'renewedAt')) > renewedAt + 1500, PATIENT);
+    // A worker looks for such records as it starts.
+    await scene.bystander(redis);
     expect(await redis.call('INFO', 'commandstats')).not.toContain('cmdstat_hscan');
   });
 
@@ -107,16 +110,19 @@ describe.concurrent('durability', () => {
     if (foreign) await redis.call('HSET', 'command:pending', 'foreign', 'text');
     const [, page] = await redis.call('HSCAN', 'command:pending', 0, 'COUNT', 20);
     const strand = "redis.call('ZREM', KEYS[2], ARGV[1]) redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])";
-    const { ran } = await scene.bystander(redis);
+    await scene.bystander(redis).then(({ worker }) => worker.stop());
 
     for (const id of page.filter((field, at) => at % 2 === 0 && field !== 'foreign').slice(0, 3)) {
       await redis.call('EVAL', strand, 2, 'command:pending', 'command:delayed', id, 'k1\t1\t\t\t\t\t\t\t\tnote\t\t1');
+      const { ran, worker } = await scene.bystander(redis);
       expect(await ran(id)).toMatchObject({ payload: 1 });
+      await worker.stop();
     }
   });
 
   test('a search that has nothing left to find is forgotten, so the next one starts afresh', async ({ scene }) => {
     const redis = await scene.redis();
+    await scene.producer(redis).dispatch(Note(), { delayMs: 3_600_000 });
     await redis.call('HSET', 'command:meta', 'search', '77 1');
     await scene.bystander(redis);
     expect(await redis.call('HEXISTS', 'command:meta', 'search')).toBe(0);

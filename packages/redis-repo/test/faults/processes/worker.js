@@ -14,7 +14,7 @@ function block(ms) {
 const die = () => process.kill(process.pid, 'SIGKILL');
 
 const behaviours = {
-  note: () => {},
+  note: (payload) => void (payload === 'fatal' && die()),
   sleep: (ms) => sleep(ms),
   block,
   async hold(_, { id, signal }) {
@@ -25,8 +25,6 @@ const behaviours = {
   deaf: () => new Promise(() => {}),
   crash: () => sleep(20).then(die),
   'crash-at-once': die,
-  /** Kills the first process that runs it, which is told by its id. */
-  'crash-once': () => options.id === 'first' && die(),
   async 'block-later'(ms) {
     await null;
     block(ms);
