@@ -117,7 +117,9 @@ describe('the work of one script', () => {
     await inspector.status('default');
     await inspector.list({ queue: 'default', state: 'ready' });
     await inspector.find('default', 'large-1', { content: false });
-    for await (const ids of inspector.select('default', 'pending', { name: 'note' })) expect(ids).toHaveLength(4);
+    const ids = [];
+    for await (const page of inspector.select('default', 'pending', { name: 'note' })) ids.push(...page);
+    expect(ids).toHaveLength(4);
     expect((await finish()).readsOfPending.filter((line) => line.includes('"large-'))).toEqual([]);
   });
 

@@ -155,7 +155,7 @@ export const test = base.extend<{ scene: Scene }>({
 });
 
 /** For waits whose length is not what the test is about. */
-export const PATIENT = { timeoutMs: SOAK ? 300_000 : Number(process.env.ZZ ?? 60_000) };
+export const PATIENT = { timeoutMs: SOAK ? 300_000 : 60_000 };
 
 function deferred() {
   let resolve: (value?: unknown) => void;

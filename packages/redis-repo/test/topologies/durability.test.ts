@@ -145,7 +145,8 @@ describe.concurrent('durability', () => {
     await drained(redis);
     // The worker had settled two commands that the server takes it to be running. Only a new lease frees those.
     expect(idsOf(runs.slice(before))).toEqual(idsOf(saved));
-    expect(eventsOf('lease-lost')).toHaveLength(1);
+    // It held nothing by then, so it has no loss to report.
+    expect(eventsOf('lease-lost')).toEqual([]);
     await ran((await bus.dispatch(Note())).id);
   });
 
