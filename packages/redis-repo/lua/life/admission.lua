@@ -19,16 +19,29 @@ function admission.forgetDebounce(id, route)
   if debounceOf(route) == id then run('HDEL', K.debounces, route.debounce) end
 end
 
--- Removes the waiting command with this debounce key. Returns the id that the new one gets, and when it is due.
+-- Most of a burst's dispatches meet a delayed command that is alone under its key and has the same route. Leaving and
+-- entering would then come to no more than a new record and a new due time. Returns whether this is such a case.
+local function takeOutOfDelay(earlier, route)
+  local old = routes.get(earlier)
+  local alike = old and old.priority == route.priority and old.key == route.key and string.find(route.key, '\31', 1, true)
+  if not alike or mayExist(K.parents) or not delays.remove(earlier, old) then return false end
+  details.drop({ earlier })
+  return true
+end
+
+-- Removes the waiting command with this debounce key. Returns the id that the new one gets, when it is due, and whether
+-- it has that command's route and place under its key already.
 local function debounce(id, route, timing)
   local earlier, firstAt = debounceOf(route)
-  if earlier and not holds.ownerOf(earlier) and not journals.exists(earlier) and operator.remove(earlier, 'replaced') then
+  local replaceable = earlier and not journals.exists(earlier)
+  local inPlace = replaceable and takeOutOfDelay(earlier, route)
+  if inPlace or (replaceable and not holds.ownerOf(earlier) and operator.remove(earlier, 'replaced')) then
     id = earlier
   else
     firstAt = now
   end
-  run('HSET', K.debounces, route.debounce, string.format('%d ', firstAt) .. id)
-  return id, math.min(now + timing.waitMs, firstAt + (timing.maxWaitMs or math.huge))
+  if not inPlace then run('HSET', K.debounces, route.debounce, string.format('%d ', firstAt) .. id) end
+  return id, math.min(now + timing.waitMs, firstAt + (timing.maxWaitMs or math.huge)), inPlace
 end
 
 -- Returns whether a failed command had the id.
@@ -49,14 +62,17 @@ function admission.admit(givenId, body, options, simple)
   if options.idGiven and clearId(id) then outcome = 'replaced' end
   if options.tick then schedules.noteTick(options.tick) end
   local dueAt = options.runAt or (options.delayMs and now + options.delayMs)
+  local inPlace = false
   if options.debounce then
-    id, dueAt = debounce(id, route, options.debounce)
+    id, dueAt, inPlace = debounce(id, route, options.debounce)
     if id ~= givenId then outcome = 'debounced' end
   end
   if options.dedupeMs then later('ZADD', K.expiries, now + options.dedupeMs, C.NOTE_DEDUPE .. id) end
   if options.watch then watchers.add(id, options.watch) end
   local value = records.compose(body, dueAt, options.attempts)
-  if simple and not route and not dueAt and not holds.hasGhost(id) then
+  if inPlace then
+    transitions.reenter(id, value, dueAt)
+  elseif simple and not route and not dueAt and not holds.hasGhost(id) then
     records.save(K.pending, id, value)
     simple.ids[#simple.ids + 1], simple.values[#simple.values + 1] = id, value
   else

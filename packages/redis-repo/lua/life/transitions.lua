@@ -56,6 +56,12 @@ function transitions.enter(id, value, route, dueAt)
   transitions.index(id, route, dueAt)
 end
 
+-- As `enter`, for a command that has only been taken out of its place, and keeps its route.
+function transitions.reenter(id, value, dueAt)
+  records.save(K.pending, id, value)
+  place(id, routes.get(id), dueAt)
+end
+
 -- Later commands of its name may have been set aside while it was claimed, and it must stay ahead of them.
 local function shelveWithItsName(id, route)
   local head = mayExist(K.lines) and (not route or route.shelf == '') and records.readHead(K.pending, id)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Expectation, Limits, OperatorAction, StoredError } from '@keelq/core';
 import { couldBeId } from '@keelq/core/storage';
 import type { WriteTokens } from '../dispatch/write-tokens.js';
@@ -13,6 +14,8 @@ const TIDY = new Script('tidy');
 const IDS_AT_ONCE = 100;
 /** Enough to cancel a few thousand children before the call returns. The queue's workers do the rest. */
 const TIDY_STEPS = 20;
+/** A busy queue's mail may never run out. */
+const MAIL_WITHIN_MS = 1000;
 
 interface ActionDetails extends Expectation {
   /** For `fail`. */
@@ -75,7 +78,7 @@ export class Operator {
   async #tidy(queue: string): Promise<void> {
     const link = await this.#connection.open();
     for (let step = 0; step < TIDY_STEPS && (await link.run(TIDY, queue, []).catch(() => 0)) === 1; step++);
-    await this.#courier.carry(queue);
+    await Promise.race([this.#courier.carry(queue), sleep(MAIL_WITHIN_MS, undefined, { ref: false })]);
   }
 
   /** With neither `paused` nor `limits`, it undoes the limits. */
