@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createCommandBus, defineCommand, handle, startWorker } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, failureOf, idsOf, infoOf, Note, report, SOAK, test, times } from './scene.js';
+import { drained, failureOf, Hold, idsOf, infoOf, Note, report, SOAK, test, times } from './scene.js';
 
 const KILOBYTE = 'x'.repeat(1000);
 
@@ -39,6 +39,7 @@ describe.concurrent('server memory', () => {
   test('a worker that the server keeps refusing says so once, and asks a few times a second', async ({ scene }) => {
     const redis = await scene.redis();
     const { worker, ran, eventsOf } = await scene.worker(redis);
+    await ran((await scene.producer(redis).dispatch(Hold())).id);
     const startedAt = performance.now();
     await redis.call('ACL', 'SETUSER', 'default', '-eval', '-evalsha');
     await until(() => worker.health().status === 'down');
@@ -125,5 +126,40 @@ describe.concurrent('server memory', () => {
       expect(storedBytes).toBeLessThan(100_000);
     }
     expect(samples.at(-1).heapBytes - samples[1].heapBytes).toBeLessThan(1_500_000);
+  });
+});
+
+describe.concurrent("a worker's memory", () => {
+  const [COUNT, BYTES] = [300, 100_000];
+
+  test('holds each running command once, and nothing of it afterwards', async ({ scene }) => {
+    const redis = await scene.redis();
+    const worker = await scene.workerProcess(redis, { concurrency: COUNT });
+    const idle = await worker.measure();
+    await scene.producer(redis).dispatchMany(times(COUNT, () => defineCommand('await-hangup')('x'.repeat(BYTES))));
+
+    await worker.saw('run', COUNT);
+    expect((await worker.measure()).heapBytes - idle.heapBytes).toBeLessThan(1.3 * COUNT * BYTES);
+    void worker.kill('SIGHUP');
+    await worker.saw('succeeded', COUNT);
+    expect((await worker.measure()).heapBytes - idle.heapBytes).toBeLessThan(0.15 * COUNT * BYTES);
+  });
+
+  // V8 keeps a whole text alive for a slice of 13 characters or more, so the name and the ids are long.
+  test.for([
+    [COUNT, BYTES],
+    [8000, 3750],
+  ])('holds no payload through the outcomes of runPending (%j)', async ([count, bytes], { scene }) => {
+    const name = 'resize-product-image';
+    const redis = await scene.redis();
+    const heapAfter = async (payload) => {
+      await scene.producer(redis).dispatchMany(times(count, () => defineCommand(name)(payload)));
+      const child = scene.process('drainer', { url: redis.url, name });
+      const { heapBytes, outcomes } = await child.saw('ready').then(child.measure);
+      expect(outcomes).toBe(count);
+      return heapBytes;
+    };
+
+    expect((await heapAfter('x'.repeat(bytes))) - (await heapAfter(''))).toBeLessThan(0.15 * count * bytes);
   });
 });

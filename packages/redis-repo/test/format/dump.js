@@ -4,6 +4,7 @@ const TYPES = {
   hash: { read: (key) => ['HGETALL', key], write: 'HSET', width: 2 },
   list: { read: (key) => ['LRANGE', key, 0, -1], write: 'RPUSH', width: 1 },
   set: { read: (key) => ['SMEMBERS', key], write: 'SADD', width: 1 },
+  string: { read: (key) => ['MGET', key], write: 'SET', width: 1 },
   zset: { read: (key) => ['ZRANGE', key, 0, -1, 'WITHSCORES'], write: 'ZADD', width: 2 },
 };
 
@@ -13,6 +14,7 @@ export async function dump(server) {
     // What has a TTL only wakes a client that is waiting.
     if ((await server.call('PTTL', key)) >= 0) continue;
     const type = await server.call('TYPE', key);
+    if (!TYPES[type]) throw new Error(`${key} is of the type ${type}, which a dump cannot hold`);
     const { read, width } = TYPES[type];
     const words = (await server.callBuffer(...read(key))).map((word) => word.toString('latin1'));
     const rows = Array.from({ length: words.length / width }, (_, row) => words.slice(row * width, (row + 1) * width));
