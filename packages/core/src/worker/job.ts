@@ -68,6 +68,11 @@ export class JobState {
     this.claimed = claimed;
     this.bytes = claimed.payload.length + (claimed.metadata?.length ?? 0);
   }
+
+  /** Whether what the handler does still counts. */
+  get inHandler(): boolean {
+    return this.phase === 'running' && !this.hook;
+  }
 }
 
 export interface JobSteps {

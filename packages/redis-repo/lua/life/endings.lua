@@ -43,7 +43,7 @@ end
 
 function endings.record(ids, given)
   local watched = mayExist(K.watchers) and each('HMGET', K.watchers, ids) or {}
-  local links = mayExist(K.parents) and each('HMGET', K.parents, ids) or {}
+  local links = mayExist(K.parents) and children.linksOf(ids) or {}
   local journaled = mayExist(K.journals) and each('HMGET', K.journals, ids) or {}
   local forgotten = {}
   for index, id in ipairs(ids) do

@@ -108,9 +108,20 @@ function children.spawn(journal, spawn)
   end
 end
 
+-- Decodes the links of commands that are ending, and reads their entries in their parents' journals all at once.
+function children.linksOf(ids)
+  local links, fields = each('HMGET', K.parents, ids), {}
+  for index, text in ipairs(links) do
+    local link = text and cjson.decode(text)
+    links[index] = link
+    if link and not link.queue then fields[#fields + 1] = link.token .. '/' .. childKey(link.group, link.index) end
+  end
+  journals.preload(fields)
+  return links
+end
+
 -- A failed child keeps its link for an operator to follow. Its parent takes no notice of a second ending.
-function children.report(id, linkText, ending, keepLink)
-  local link = cjson.decode(linkText)
+function children.report(id, link, ending, keepLink)
   if not keepLink then later('HDEL', K.parents, id) end
   pass(link.queue, { kind = 'ended', link = link, ending = endings.encode(ending), succeeded = ending.reason == 'succeeded' })
 end

@@ -3,7 +3,7 @@
 -- sorted set and their values in a hash. An id can be used again, but a token cannot, so a large journal can be
 -- removed in steps after its command has gone.
 local SWEPT_AT_ONCE = 250
-local cache = {}
+local cache, values = {}, {}
 
 function journals.get(id)
   if cache[id] == nil then
@@ -30,13 +30,22 @@ function journals.open(id)
   return journal
 end
 
+-- Reads many values at once, each named by its journal's token, a slash and its key, for `value` to find.
+function journals.preload(fields)
+  for index, value in ipairs(each('HMGET', K.journalValues, fields)) do values[fields[index]] = value end
+end
+
 function journals.value(journal, key)
-  return run('HGET', K.journalValues, journal.token .. '/' .. key)
+  local field = journal.token .. '/' .. key
+  if values[field] == nil then values[field] = run('HGET', K.journalValues, field) end
+  return values[field]
 end
 
 -- For a key that the journal has already.
 function journals.update(journal, key, value)
-  later('HSET', K.journalValues, journal.token .. '/' .. key, value)
+  local field = journal.token .. '/' .. key
+  values[field] = value
+  later('HSET', K.journalValues, field, value)
 end
 
 function journals.put(journal, key, value)
@@ -46,6 +55,7 @@ end
 
 function journals.erase(journal, keys)
   for _, key in ipairs(keys) do
+    values[journal.token .. '/' .. key] = false
     run('ZREM', K.journalKeys, journal.token .. '/' .. key)
     if run('HDEL', K.journalValues, journal.token .. '/' .. key) == 1 and string.sub(key, 1, 5) == 'note/' then
       journal.notes = journal.notes - 1

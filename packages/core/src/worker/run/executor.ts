@@ -13,7 +13,7 @@ import type { Invoke } from '../options.js';
 import { Roster } from '../roster.js';
 import { BlockingClock } from './blocking-clock.js';
 import { runFailureHook } from './failure-hook.js';
-import { openSteps } from './job-steps.js';
+import { openSteps, type StepEndings } from './job-steps.js';
 import { afterReturn, afterThrow, corrupt, crashed, failedEarlier, released, type VerdictContext } from './verdict.js';
 
 export interface ExecutorHost extends VerdictContext {
@@ -100,18 +100,19 @@ export class Executor {
     this.#returned(job, result);
   }
 
-  readonly #openSteps = (job: Job): JobSteps =>
-    openSteps(job, this.#bus, {
-      suspend: (verdict) => isInHandler(job) && this.#conclude(verdict),
-      fail: (error) => this.#threw(job, error),
-    });
+  readonly #stepEndings: StepEndings = {
+    suspend: (verdict) => verdict.job.state.inHandler && this.#conclude(verdict),
+    fail: (job, error) => this.#threw(job, error),
+  };
+
+  readonly #openSteps = (job: Job): JobSteps => openSteps(job, this.#bus, this.#stepEndings);
 
   #returned(job: Job, result: unknown): void {
-    if (isInHandler(job)) this.#conclude(afterReturn(job, result, this.#host));
+    if (job.state.inHandler) this.#conclude(afterReturn(job, result, this.#host));
   }
 
   #threw(job: Job, error: unknown): void {
-    if (isInHandler(job)) this.#conclude(afterThrow(job, error, this.#host));
+    if (job.state.inHandler) this.#conclude(afterThrow(job, error, this.#host));
   }
 
   /** The handler is done with. A final failure keeps its slot and its claim until `onFailed` has run. */
@@ -201,8 +202,4 @@ export class Executor {
     if (job.state.hook) this.#end(released(job));
     else this.#threw(job, job.abortReason);
   }
-}
-
-function isInHandler({ state }: Job): boolean {
-  return state.phase === 'running' && !state.hook;
 }

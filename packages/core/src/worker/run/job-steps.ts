@@ -1,75 +1,100 @@
 import type { BusConfig } from '../../bus/config.js';
 import { KeelqError, PermanentError } from '../../errors.js';
 import { startSteps } from '../../steps/start-steps.js';
+import type { StepHost } from '../../steps/step-host.js';
+import type { Metadata } from '../../storage/five-methods.js';
+import type { JournalChange, JournalPage } from '../../storage/journal.js';
 import type { Job, JobSteps, Verdict } from '../job.js';
-import { released } from './verdict.js';
 
 /** The two ways in which a step ends a run without the handler's returning. */
-interface Endings {
+export interface StepEndings {
   suspend(verdict: Verdict): void;
-  fail(error: unknown): void;
+  fail(job: Job, error: unknown): void;
 }
 
-/** Connects a job to its steps (see `StepHost`). */
-export function openSteps(job: Job, bus: BusConfig, endings: Endings): JobSteps {
-  const { id, name, queue, createdAt, tenant, metadata, maxAttempts, state } = job;
+export function openSteps(job: Job, bus: BusConfig, endings: StepEndings): JobSteps {
+  const { name, state } = job;
   if (state.handler?.batchSize) {
     throw new PermanentError(`"${name}" has a batch handler, whose commands end together, so it cannot use steps`);
   }
   if (state.hook) throw new PermanentError(`"${name}" has failed, so it cannot use steps`);
-  const isRunning = (): boolean => state.phase === 'running' && !state.hook;
-  // A handler whose run has ended must not go on to its next step.
-  const whileRunning = <Value>(work: (resolve: (value: Value) => void, reject: (error: unknown) => void) => void) =>
-    new Promise<Value>((resolve, reject) => {
-      if (!isRunning()) return;
-      work(
-        (value) => isRunning() && resolve(value),
-        (error) => isRunning() && reject(error),
-      );
-    });
+  return startSteps(new JobStepHost(job, endings), bus);
+}
 
-  return startSteps(
-    {
-      id,
-      name,
-      queue,
-      createdAt,
-      tenant,
-      metadata,
-      maxAttempts,
-      journaled: state.claimed.journaled ?? false,
-      get attempt() {
-        return job.attempt;
-      },
-      get abortReason() {
-        return job.abortReason;
-      },
-      get signalWasRead() {
-        return job.signalWasRead;
-      },
-      now: () => state.source.toStorageTime(performance.now()),
-      read: (prefix, after) =>
-        whileRunning((resolve) => void state.source.readJournal(id, prefix, after).then(resolve)),
-      write: (change) =>
-        whileRunning((resolve, reject) => {
-          // Resetting makes storage rewrite the record, which is needless while no attempt has been used.
-          const resetAttempts = (change.resetAttempts && job.attempt > 1) || undefined;
-          if (resetAttempts) job.attempt = 1;
-          const onAnswer = (accepted: boolean): void =>
-            accepted
-              ? resolve()
-              : reject(job.abortReason ?? new KeelqError('KEELQ_CANCELLED', 'The command was cancelled'));
-          state.source.settle({ ...change, resetAttempts, kind: 'journal', id, job, onAnswer });
-        }),
-      suspend(wakeAt, signals) {
-        endings.suspend(state.disowned ? released(job) : { kind: 'suspend', id, job, wakeAt, signals });
-        job.interrupt();
-      },
-      fail(error) {
-        endings.fail(error);
-        job.interrupt(error);
-      },
-    },
-    bus,
-  );
+/** Connects a job to its steps. A handler whose run has ended must not go on to its next step, so nothing settles then. */
+class JobStepHost implements StepHost {
+  readonly id: string;
+  readonly name: string;
+  readonly queue: string;
+  readonly createdAt: number;
+  readonly tenant: string | undefined;
+  readonly metadata: Metadata;
+  readonly maxAttempts: number;
+  readonly journaled: boolean;
+  readonly #job: Job;
+  readonly #endings: StepEndings;
+
+  constructor(job: Job, endings: StepEndings) {
+    this.id = job.id;
+    this.name = job.name;
+    this.queue = job.queue;
+    this.createdAt = job.createdAt;
+    this.tenant = job.tenant;
+    this.metadata = job.metadata;
+    this.maxAttempts = job.maxAttempts;
+    this.journaled = job.state.claimed.journaled ?? false;
+    this.#job = job;
+    this.#endings = endings;
+  }
+
+  get attempt(): number {
+    return this.#job.attempt;
+  }
+
+  get abortReason(): KeelqError | undefined {
+    return this.#job.abortReason;
+  }
+
+  get signalWasRead(): boolean {
+    return this.#job.signalWasRead;
+  }
+
+  now(): number {
+    return this.#job.state.source.toStorageTime(performance.now());
+  }
+
+  read(prefix: string, after?: string): Promise<JournalPage> {
+    const { state } = this.#job;
+    return new Promise((resolve) => {
+      if (state.inHandler)
+        void state.source.readJournal(this.id, prefix, after).then((page) => state.inHandler && resolve(page));
+    });
+  }
+
+  write({ put, erase, spawn, resetAttempts: reset }: JournalChange): Promise<void> {
+    const job = this.#job;
+    const { id, state } = job;
+    return new Promise((resolve, reject) => {
+      if (!state.inHandler) return;
+      // Resetting makes storage rewrite the record, which is needless while no attempt has been used.
+      const resetAttempts = (reset && job.attempt > 1) || undefined;
+      if (resetAttempts) job.attempt = 1;
+      const onAnswer = (accepted: boolean): void => {
+        if (!state.inHandler) return;
+        if (accepted) resolve();
+        else reject(job.abortReason ?? new KeelqError('KEELQ_CANCELLED', 'The command was cancelled'));
+      };
+      state.source.settle({ kind: 'journal', id, job, put, erase, spawn, resetAttempts, onAnswer });
+    });
+  }
+
+  suspend(wakeAt: number | undefined, signals: number): void {
+    this.#endings.suspend({ kind: 'suspend', id: this.id, job: this.#job, wakeAt, signals });
+    this.#job.interrupt();
+  }
+
+  fail(error: unknown): void {
+    this.#endings.fail(this.#job, error);
+    this.#job.interrupt(error);
+  }
 }
