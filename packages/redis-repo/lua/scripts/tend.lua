@@ -23,7 +23,9 @@ for at = 1, #rows, 2 do
   end
 end
 
-local again = notes.expire(C.BATCH_COUNT)
-again = strays.repair() or again
+local moreNotes, moreStrays = notes.expire(C.BATCH_COUNT), strays.repair()
 local wake = not alive or holding[lease] or run('EXISTS', K.ready, K.ring, K.mail, K.alarm) > 0
-return cjson.encode({ now = now, others = #others > 0 and others or nil, again = again, wake = wake })
+return cjson.encode({
+  now = now, others = #others > 0 and others or nil, again = moreNotes or moreStrays or false, unfinished = moreStrays == nil,
+  wake = wake,
+})

@@ -26,11 +26,11 @@ local function reindex(id, record)
   end
 end
 
--- Searches one page of the pending hash if there are new strays. Returns whether to go on.
+-- Searches one page of the pending hash if there are new strays. Returns whether to go on, or nil if it cannot tell now.
 function strays.repair()
   if run('EXISTS', K.pending) == 0 and run('HEXISTS', K.meta, 'strays') == 0 then return false end
   local found, known = count(), tonumber(run('HGET', K.meta, 'strays')) or 0
-  if not found then return false end
+  if not found then return nil end
   if found < known then run('HSET', K.meta, 'strays', found) end
   if found <= known then
     run('HDEL', K.meta, 'search')
@@ -53,5 +53,6 @@ function strays.repair()
   end
   run('HDEL', K.meta, 'search')
   run('HSET', K.meta, 'strays', sought)
-  return false
+  -- Newer strays may lie behind the cursor.
+  return true
 end

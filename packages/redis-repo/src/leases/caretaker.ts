@@ -27,6 +27,8 @@ interface TendedQueue {
   readonly lease: string;
   readonly watch: LeaseWatch;
   visitedAt: number;
+  /** Whether the next check visits it even if it is idle. */
+  owedVisit: boolean;
   visiting: boolean;
   followUp: NodeJS.Timeout | undefined;
 }
@@ -35,6 +37,8 @@ interface Visit {
   readonly now: number;
   readonly others?: readonly Sighting[];
   readonly again: boolean;
+  /** Ready commands kept it from looking for stranded ones. */
+  readonly unfinished: boolean;
   readonly wake: boolean;
 }
 
@@ -75,7 +79,7 @@ export class Caretaker {
     const earlier = this.#queues.get(queue);
     clearTimeout(earlier?.followUp);
     const watch = earlier?.watch ?? new LeaseWatch(this.#leaseMs);
-    const tended = { queue, lease, watch, visitedAt: 0, visiting: false, followUp: undefined };
+    const tended = { queue, lease, watch, visitedAt: 0, owedVisit: true, visiting: false, followUp: undefined };
     this.#queues.set(queue, tended);
     // The lease has been taken, so a failure here is left to the next check.
     await this.#visit(tended).catch(() => {});
@@ -96,7 +100,10 @@ export class Caretaker {
   };
 
   readonly #onReconnected = (): void => {
-    for (const { watch } of this.#queues.values()) watch.reset();
+    for (const tended of this.#queues.values()) {
+      tended.watch.reset();
+      tended.owedVisit = true;
+    }
     this.#onInterruption();
   };
 
@@ -140,7 +147,7 @@ export class Caretaker {
         if (Number.parseInt(alarms[index] ?? '', 10) <= now + this.#clockOffset) this.#listener.onWake(tended.lease);
         const active = anyActive && (group.length === 1 || (await isActive([tended])));
         const sinceVisitMs = now - tended.visitedAt;
-        if (sinceVisitMs >= (active ? 0.9 * this.#checkEveryMs : VISIT_EVERY_MS)) await this.#visit(tended);
+        if (sinceVisitMs >= (active || tended.owedVisit ? 0.9 * this.#checkEveryMs : VISIT_EVERY_MS)) await this.#visit(tended);
         else if (active) this.#listener.onWake(tended.lease);
       };
       await Promise.all(group.map(attend));
@@ -170,6 +177,7 @@ export class Caretaker {
     if (performance.eventLoopUtilization().idle - idleBefore > SLOW_REPLY_MS) watch.reset();
     if (this.#stopped) return false;
     tended.visitedAt = performance.now();
+    tended.owedVisit = visit.unfinished;
     this.#clockOffset = visit.now - tended.visitedAt;
     if (visit.wake) this.#listener.onWake(lease);
     const { silent, lookAgainInMs } = watch.observe(visit.others ?? [], visit.now, tended.visitedAt);
