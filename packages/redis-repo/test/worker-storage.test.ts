@@ -228,7 +228,7 @@ test('a drained queue leaves only bookkeeping, with far fewer entries than comma
   const Parent = defineCommand('parent');
   const Flaky = defineCommand('flaky', { maxAttempts: 2, backoff: 1, keepFailed: false });
   const handlers = [
-    handle(Note, (payload, { log, progress }) => [log('line'), progress(0.5)].length),
+    handle(Note, (_, { log, progress }) => [log('line'), progress(0.5)].length),
     handle(Child, (payload) => payload),
     handle(Flaky, () => Promise.reject(new Error('Never'))),
     handle(Parent, async (payload, { step }) => {
