@@ -401,4 +401,17 @@ export function stepScenarios(open) {
     });
     expect((await reaches('failed')).error.message).toContain('each would wait for the other');
   });
+
+  scenario("so is a grandchild with that key, unless it is another queue's", async ({ expect, start }) => {
+    const { result } = await start(
+      (step, { id }) => (id === 'p' ? step.call('down', Child('top')) : 'ran'),
+      async (level, { step }) => {
+        if (level !== 'top') return 'ran';
+        const elsewhere = await step.call('elsewhere', Child('leaf'), { orderingKey: 'k' });
+        return [elsewhere, await step.call('stuck', Parent(), { orderingKey: 'k' }).catch(({ message }) => message)];
+      },
+      { dispatch: { orderingKey: 'k' } },
+    );
+    expect(await result()).toEqual(['ran', expect.stringContaining('each would wait for the other')]);
+  });
 }

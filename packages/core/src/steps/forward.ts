@@ -13,14 +13,14 @@ import type { StepHost } from './step-host.js';
 export type StepRequest =
   | { readonly type: 'read'; readonly prefix: string; readonly after?: string }
   | { readonly type: 'write'; readonly change: JournalChange }
-  | { readonly type: 'orderingKey' }
+  | { readonly type: 'heldKeys' }
   | { readonly type: 'suspend'; readonly wakeAt?: number; readonly signals: number }
   /** Comes just before the handler's error does. */
   | { readonly type: 'failing'; readonly final: boolean; readonly erase: readonly string[] };
 
 export type StepReply =
   | { readonly error: StoredError }
-  | { readonly now: number; readonly attempt: number; readonly value?: JournalPage | string };
+  | { readonly now: number; readonly attempt: number; readonly value?: JournalPage | string[] };
 
 /** Takes a request to `answerStep` in the worker's process. Requests must arrive in order, and before the run's outcome. */
 export type ForwardStep = (request: StepRequest) => Promise<StepReply>;
@@ -38,13 +38,13 @@ export async function answerStep(context: HandlerContext, request: StepRequest):
   }
 }
 
-async function carryOut(steps: StepsBehind, request: StepRequest): Promise<JournalPage | string | undefined> {
+async function carryOut(steps: StepsBehind, request: StepRequest): Promise<JournalPage | string[] | undefined> {
   const { host } = steps;
   switch (request.type) {
     case 'read':
       return host.journaled ? host.read(request.prefix, request.after) : NO_JOURNAL;
-    case 'orderingKey':
-      return steps.orderingKey();
+    case 'heldKeys':
+      return steps.heldKeys();
     case 'write':
       await host.write(request.change);
       break;
@@ -90,7 +90,7 @@ export function forwardedSteps(run: Run, bus: BusConfig, forward: ForwardStep): 
     },
     fail: (error) => run.interrupt(error ?? new Error(String(error))),
   };
-  return startSteps(host, bus, () => ask({ type: 'orderingKey' }));
+  return startSteps(host, bus, () => ask({ type: 'heldKeys' }));
 }
 
 /** If the request is lost then so is the run's outcome, which follows it, and the worker deals with that. */

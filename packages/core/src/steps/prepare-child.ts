@@ -8,6 +8,7 @@ import { misuse } from '../limits.js';
 import type { Metadata } from '../storage/five-methods.js';
 import { encodeMetadata } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
+import { scopedKey } from './held-keys.js';
 import type { StepScope } from './step-outcome.js';
 import { type CallOptions, type Child, STEP_LIMITS } from './steps.js';
 
@@ -18,6 +19,7 @@ export class ChildPreparer {
   readonly #metadata: Metadata;
   /** The same for every child, unless a dispatch hook changes it. */
   readonly #encodedMetadata: string | undefined;
+  #heldKeys: Promise<string[]> | undefined;
 
   constructor(scope: StepScope, shared: CallOptions | undefined) {
     const { host, bus } = scope;
@@ -50,11 +52,13 @@ export class ChildPreparer {
   }
 
   async #review(command: NewCommand, { input, policy }: Outgoing): Promise<NewCommand> {
-    const { host, bus } = this.#scope;
-    const { id, name, queue, tenant, orderingKey } = command;
-    const sameLine = orderingKey !== undefined && queue === host.queue && tenant === host.tenant;
-    if (sameLine && orderingKey === (await this.#scope.orderingKey())) {
-      throw misuse(`"${name}" has the orderingKey of its parent, so each would wait for the other`);
+    const { bus } = this.#scope;
+    const { id, name, queue, orderingKey } = command;
+    if (orderingKey !== undefined) {
+      this.#heldKeys ??= this.#scope.heldKeys();
+      if ((await this.#heldKeys).includes(scopedKey(command))) {
+        throw misuse(`"${name}" has the orderingKey of a command above it, so each would wait for the other`);
+      }
     }
     // Children are written many at a time. A hook that waited for that write could keep the others from joining it.
     const context: DispatchContext = {

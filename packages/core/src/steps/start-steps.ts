@@ -1,8 +1,8 @@
 import type { BusConfig } from '../bus/config.js';
 import type { Command } from '../command/definition.js';
 import { checkKnown, checkName, checkTypes, invalidOption } from '../limits.js';
-import { requireQueueRepository } from '../storage/repository.js';
 import { callStep } from './call-step.js';
+import { readHeldKeys } from './held-keys.js';
 import { runStep } from './run-step.js';
 import type { StepHost } from './step-host.js';
 import { StepJournal } from './step-journal.js';
@@ -22,7 +22,7 @@ export interface RunningSteps {
 /** What lies behind a `context.step`, for a handler that runs in another process. */
 export interface StepsBehind {
   readonly host: StepHost;
-  readonly orderingKey: StepScope['orderingKey'];
+  readonly heldKeys: StepScope['heldKeys'];
   /** What that process has said about the error that its handler is about to end with. */
   failure?: { readonly final: boolean; readonly erase: readonly string[] };
 }
@@ -35,13 +35,13 @@ export function behind(step: Steps): StepsBehind {
 }
 
 /** A worker calls this when a handler first reads `context.step`. Nothing is read until it takes a step. */
-export function startSteps(host: StepHost, bus: BusConfig, orderingKey = orderingKeyLookup(host, bus)): RunningSteps {
+export function startSteps(host: StepHost, bus: BusConfig, heldKeys = () => readHeldKeys(bus, host)): RunningSteps {
   let runner: StepRunner | undefined;
   const take: StepRunner['take'] = (kind, name, check, act) => {
-    runner ??= new StepRunner({ host, bus, journal: new StepJournal(host), orderingKey });
+    runner ??= new StepRunner({ host, bus, journal: new StepJournal(host), heldKeys });
     return runner.take(kind, name, check, act);
   };
-  const elsewhere: StepsBehind = { host, orderingKey };
+  const elsewhere: StepsBehind = { host, heldKeys };
   return {
     step: Object.defineProperty(stepsOver(take), BEHIND, { value: elsewhere }),
     isFinal: (error) => elsewhere.failure?.final ?? runner?.isFinal(error) ?? false,
@@ -99,15 +99,4 @@ function checkCallMany(name: string, children: Children, options: CallManyOption
   const { id } = options as CallOptions;
   if (id !== undefined) throw invalidOption('id', 'given per child, as { command, options }', id);
   checkTypes('boolean', { settled: options.settled });
-}
-
-/** A claim does not carry the key, and only a call whose child has one needs it. */
-function orderingKeyLookup({ queue, id }: StepHost, bus: BusConfig): StepScope['orderingKey'] {
-  let found: Promise<string | undefined> | undefined;
-  return () => {
-    found ??= requireQueueRepository(bus.repository, 'steps')
-      .inspector.find(queue, id, { content: false })
-      .then((command) => command?.orderingKey);
-    return found;
-  };
 }

@@ -17,8 +17,8 @@ export interface StepScope {
   readonly host: StepHost;
   readonly bus: BusConfig;
   readonly journal: StepJournal;
-  /** Looks up the command's own ordering key. */
-  orderingKey(): Promise<string | undefined>;
+  /** Looks up the ordering keys that the command and its ancestors hold. */
+  heldKeys(): Promise<string[]>;
 }
 
 /** A step that has yet to end. */
