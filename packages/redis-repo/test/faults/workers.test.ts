@@ -63,6 +63,22 @@ describe.concurrent('workers', () => {
     expect(idsOf([...first.eventsOf('run'), ...second.runs])).toEqual([id]);
   });
 
+  test("a dead one's command runs again soon, though it last renewed while the server's clock ran ahead", async ({
+    scene,
+  }) => {
+    const redis = await scene.redis();
+    const { id } = await scene.producer(redis).dispatch(Hold());
+    const first = await scene.workerProcess(redis, { leaseMs: 2000 });
+    await first.saw('run');
+    await first.kill('SIGKILL');
+    const [lease] = await redis.call('ZRANGE', 'command:leases', 0, 0);
+    for (const key of ['command:leases', 'command:presence']) await redis.call('ZINCRBY', key, 3_600_000, lease);
+
+    const second = await scene.bystander(redis, { leaseMs: 2000 });
+    const startedAt = performance.now();
+    expect((await second.ran(id)).at - startedAt).toBeLessThan(15_000);
+  });
+
   test('a handler that blocks the event loop past its timeout loses its command', async ({ scene }) => {
     const redis = await scene.redis();
     const { id } = await scene.producer(redis).dispatch(Stuck());
