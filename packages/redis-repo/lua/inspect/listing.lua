@@ -88,7 +88,12 @@ function SOURCES.blocked(part, place, count)
     end
   end
   local members = run('ZRANGEBYLEX', K.ordering, '(' .. place, '+', 'LIMIT', '0', count)
-  for _, member in ipairs(members) do add(entries, ordering.idIn(member), 'key\t' .. member) end
+  for _, member in ipairs(members) do
+    local id = ordering.idIn(member)
+    -- The member may be a ghost's, whose id now belongs to another command.
+    local route = holds.hasGhost(id) and (routes.get(id) or routes.blank())
+    add(entries, route and route.key .. '\t' .. route.keyPosition .. id ~= member and '' or id, 'key\t' .. member)
+  end
   return entries, #members == count and entries[#entries].cursor or nil
 end
 

@@ -147,7 +147,8 @@ export class Caretaker {
         if (Number.parseInt(alarms[index] ?? '', 10) <= now + this.#clockOffset) this.#listener.onWake(tended.lease);
         const active = anyActive && (group.length === 1 || (await isActive([tended])));
         const sinceVisitMs = now - tended.visitedAt;
-        if (sinceVisitMs >= (active || tended.owedVisit ? 0.9 * this.#checkEveryMs : VISIT_EVERY_MS)) await this.#visit(tended);
+        if (sinceVisitMs >= (active || tended.owedVisit ? 0.9 * this.#checkEveryMs : VISIT_EVERY_MS))
+          await this.#visit(tended);
         else if (active) this.#listener.onWake(tended.lease);
       };
       await Promise.all(group.map(attend));
