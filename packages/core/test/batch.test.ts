@@ -16,11 +16,14 @@ test('full batches go at once, past the default concurrency, and the rest after 
   onTestFinished(() => vi.useRealTimers());
   const { bus, batches, ofType, counts } = recording({ maxSize: 40, maxWaitMs: 60_000 });
   await bus.dispatchMany(range(85).map(Job));
-  const working = runPending(bus);
+  const ended = vi.fn();
+  void runPending(bus).then(ended);
   await until(async () => ofType('succeeded').length === 80 && (await counts()).running === 5);
   expect(batches).toHaveLength(2);
   vi.advanceTimersByTime(60_000);
-  expect(await working).toHaveLength(85);
+  // Waiting in this way keeps the fake timers moving, and the worker has short ones of its own.
+  const [outcomes] = await until(() => ended.mock.lastCall);
+  expect(outcomes).toHaveLength(85);
   expect(batches.map(({ length }) => length)).toEqual([40, 40, 5]);
   expect(batches.flat()).toEqual(range(85));
 });
