@@ -25,10 +25,12 @@ import { buildFromRecipe } from './recipe.js';
 import { buildSentinel } from './sentinel.js';
 
 type Empty = Record<never, never>;
-type StackModules = (typeof bloom)['default'] & {
-  json: (typeof json)['default'];
-  ft: (typeof search)['default'];
-  ts: (typeof timeSeries)['default'];
+/** The declarations are also read as CommonJS, where TypeScript has already unwrapped a default import. */
+type DefaultOf<Imported> = Imported extends { default: infer Module } ? Module : Imported;
+type StackModules = DefaultOf<typeof bloom> & {
+  json: DefaultOf<typeof json>;
+  ft: DefaultOf<typeof search>;
+  ts: DefaultOf<typeof timeSeries>;
 };
 
 /** These packages are CommonJS. Node gives the whole of `exports` as the default import; some bundlers unwrap it. */
