@@ -51,6 +51,13 @@ test('the test bus passes a month of sleep at once, to the millisecond', async (
   expect(steps.map(({ endedAt }) => endedAt / DAY)).toEqual([30, 31, 31, 32]);
 });
 
+test("steps go on under the fake timers of a user's test", async ({ onTestFinished }) => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const { status } = await run((step) => step.sleep('nap', DAY));
+  expect((await status()).state).toBe('waiting');
+});
+
 test('the test bus lists children among what was dispatched', async () => {
   const { bus } = await run((step) => step.callMany('both', [Typed(1), Typed(2)]));
   expect(bus.dispatched(Typed).map(({ payload }) => payload)).toEqual([1, 2]);

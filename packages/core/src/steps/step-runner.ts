@@ -6,6 +6,7 @@
  * blocks takes a wait for a failure. The run is ended through the host instead, but only once no step is at work:
  * steps that run side by side all get to record their values first.
  */
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, PermanentError } from '../errors.js';
 import { checkName, misuse } from '../limits.js';
 import { fromStoredError, type StoredError } from '../storage/stored-error.js';
@@ -122,10 +123,10 @@ export class StepRunner {
     if (this.#wait || this.#stop) this.#endIfIdle();
   }
 
-  /** The turn of the event loop lets another branch of the handler reach its next step. */
+  /** The turn of the event loop lets another branch of the handler reach its next step. Fake timers leave this one alone. */
   #endIfIdle(): void {
     if (this.#working.size > 0) return;
-    setImmediate(() => {
+    void nextTurn().then(() => {
       if (this.#working.size > 0 || this.#stop === ENDED) return;
       const { host, journal } = this.#scope;
       const stop = this.#stop;
