@@ -7,11 +7,15 @@ import { expect, test } from 'vitest';
 import { run, TSC } from '../run.js';
 import { ENTRY_POINTS, ROOT, rootNameOf, WORKSPACES } from '../workspaces.js';
 
-const PAGES = ['.', 'docs', 'examples', ...WORKSPACES.map(({ folder }) => folder)].flatMap((folder) =>
-  readdirSync(join(ROOT, folder))
+const pagesIn = (folder, options) =>
+  readdirSync(join(ROOT, folder), options)
     .filter((name) => name.endsWith('.md'))
-    .map((name) => join(folder, name)),
-);
+    .map((name) => join(folder, name));
+
+const PAGES = [
+  ...new Set(['.', 'examples', ...WORKSPACES.map(({ folder }) => folder)].flatMap((folder) => pagesIn(folder))),
+  ...['docs', 'examples/src'].flatMap((folder) => pagesIn(folder, { recursive: true })),
+];
 
 // Inside this workspace, so that a block may import any of its devDependencies.
 const BLOCKS = join(ROOT, 'scripts/.cache/docs');
@@ -43,7 +47,10 @@ function tokensOf(page, ...types) {
   return found;
 }
 
-/** Each block is a module of its own, padded so that an error gives its line in the page. */
+/**
+ * Each block is a module of its own, padded so that an error gives its line in the page. A block that opens with a
+ * file's name in a comment gets that name, so that the other blocks of its page can import it.
+ */
 async function typeCheck(pages) {
   rmSync(BLOCKS, { recursive: true, force: true });
   mkdirSync(BLOCKS, { recursive: true });
@@ -52,7 +59,10 @@ async function typeCheck(pages) {
     const blocks = tokensOf(page, 'code').filter(({ lang }) => /^(ts|typescript)\b/.test(lang ?? ''));
     for (const [index, { raw, text }] of blocks.entries()) {
       const padding = read(page).slice(0, read(page).indexOf(raw)).replace(/[^\n]/g, '');
-      writeFileSync(join(BLOCKS, `${page.replaceAll('/', '_')}.${index + 1}.mts`), `${padding}\n${text}\n`);
+      const folder = join(BLOCKS, page.replaceAll('/', '_'));
+      const name = /^\/\/ ([\w.-]+\.ts)\n/.exec(text)?.[1] ?? `${index + 1}.mts`;
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, name), `${padding}\n${text}\n`);
     }
   }
   await run(BLOCKS, [TSC]);
@@ -80,10 +90,23 @@ test.for(PAGES)('the links of %s resolve', (page) => {
   expect(brokenLinksOf(page)).toEqual([]);
 });
 
+test('the README leads to every page of the manual', () => {
+  const linked = tokensOf('README.md', 'link').map(({ href }) => href.split('#')[0]);
+  expect(PAGES.filter((page) => page.startsWith('docs/') && !linked.includes(page))).toEqual([]);
+});
+
+test('each test that the guarantees name exists', () => {
+  const named = tokensOf('docs/guarantees.md', 'codespan').filter(({ text }) => /^[a-z]+\/[a-z/-]+$/.test(text));
+  const exists = (name) =>
+    existsSync(join(ROOT, name.startsWith('packages/') ? name : `packages/redis-repo/test/${name}.test.ts`));
+  expect(named.length).toBeGreaterThan(20);
+  expect(named.map(({ text }) => text).filter((name) => !exists(name))).toEqual([]);
+});
+
 test('the checks find a wrong call, a missing file and a missing heading', async () => {
   const page = join(tempDir(), 'page.md');
   const block = "```ts\nimport { defineCommand } from 'keelq';\ndefineCommand(5);\n```";
   writeFileSync(page, `# The \`top\`\n\n${block}\n\n[a](#the-top) [b](page.md#end) ![c](gone.png)\n`);
-  await expect(typeCheck([page])).rejects.toThrow(/page\.md\.1\.mts\(5,\d+\): error TS(2345|2769)/);
+  await expect(typeCheck([page])).rejects.toThrow(/page\.md\/1\.mts\(5,\d+\): error TS(2345|2769)/);
   expect(brokenLinksOf(page)).toEqual(['page.md#end', 'gone.png']);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '@keelq/testkit';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { run, TSC } from '../run.js';
 import { ENTRY_POINTS, manifestOf, PUBLISHED, ROOT, withRootNames } from '../workspaces.js';
@@ -58,7 +58,7 @@ describe.for([
   let folder;
 
   beforeAll(async () => {
-    folder = await install(...packages, 'typescript@5', '@types/node@20');
+    folder = await install(...packages, 'typescript@5', '@types/node@20', 'zod@4');
     addApp(folder, adapt);
     const imports = specifiers.map((specifier, index) => `export * as entry${index} from '${specifier}';`);
     writeFileSync(join(folder, 'entry-points.mts'), adapt(imports.join('\n')));
@@ -89,6 +89,13 @@ describe.for([
       await server.finish(server.start(KEELQ, 'monitor', '--config', 'app.config.ts', flag), INVITED);
     },
   );
+
+  test("the README's example runs, and stops cleanly on SIGTERM", async () => {
+    const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+    writeFileSync(join(folder, 'readme.mjs'), (await transform(adapt(example), { loader: 'ts' })).code);
+    const server = await withRedis(folder);
+    await server.finish(server.start('readme.mjs'), 'Mailing ada@example.com');
+  });
 
   test('the SQLite repository loads its binary', async () => {
     expect(await run(folder, ['node', 'built/park.js'])).toBe('first\n');

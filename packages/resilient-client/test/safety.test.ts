@@ -64,7 +64,7 @@ const WRITES = {
   XTRIM: 'x1 MAXLEN|MINID _|= 0|1|2',
 };
 
-/** Their count or flag may differ on the repeat. docs/resilient-client.md lists them. */
+/** Their count or flag may differ on the repeat. docs/reference/resilient-client.md lists them. */
 const REPLY_MAY_DIFFER =
   words(`DEL UNLINK PERSIST EXPIRE PEXPIRE EXPIREAT PEXPIREAT HSET HDEL HEXPIRE HPEXPIRE HEXPIREAT
   HPEXPIREAT HPERSIST LREM SADD SREM ZADD ZREM ZREMRANGEBYSCORE ZREMRANGEBYRANK PFADD GEOADD XDEL XACK XTRIM`);

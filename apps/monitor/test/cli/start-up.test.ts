@@ -57,7 +57,7 @@ test('a misspelt flag has status 2, and its password is not echoed', async ({ sc
 });
 
 test("every verb's help has an example, and the manual has every flag", ({ expect }) => {
-  const manual = readFileSync(new URL('../../../../docs/cli.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../../docs/reference/cli.md', import.meta.url), 'utf8');
   const program = createProgram('0.0.0');
   for (const command of program.commands) {
     let help = '';

@@ -6,7 +6,7 @@ import { startCluster, until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
 import { failureOf, Hold, Note, PATIENT, test, times } from '../faults/scene.js';
 
-const MANUAL = readFileSync(new URL('../../../../docs/production.md', import.meta.url), 'utf8');
+const MANUAL = readFileSync(new URL('../../../../docs/reference/redis.md', import.meta.url), 'utf8');
 const PASSWORD = 'change-me';
 
 /** The words of the manual's `ACL SETUSER` command for this user, which may span lines. */
