@@ -18,7 +18,7 @@ const { MODEL_SEEDS = '1,2,3', MODEL_RUNS = 3 } = process.env;
 
 describe('any sequence of operations gives the same results in memory and on Redis, and leaves nothing behind', () => {
   const seeds = MODEL_SEEDS.split(',').map(Number);
-  const timeout = seeds.length * MODEL_RUNS * 20_000;
+  const timeout = seeds.length * MODEL_RUNS * 30_000;
   test.concurrent.each(Object.entries(SCENARIOS))('%s', { timeout }, async (_, scenario) => {
     const seen = new Set();
     // Several lists make a short sequence rare, and still let a failing one shrink to nothing.
@@ -28,7 +28,15 @@ describe('any sequence of operations gives the same results in memory and on Red
       compare({ server, client }, scenario, limits, operations, seen),
     );
     for (const seed of seeds)
-      await fc.assert(property, { seed, numRuns: Number(MODEL_RUNS), unbiased: true, includeErrorInReport: true });
+      await fc.assert(property, {
+        seed,
+        numRuns: Number(MODEL_RUNS),
+        unbiased: true,
+        // Shrinking is slow, and must stop in time for the failure to be shown.
+        interruptAfterTimeLimit: timeout / seeds.length,
+        markInterruptAsFailure: true,
+        includeErrorInReport: true,
+      });
     const outcomes = [
       'refused',
       'wanted',

@@ -170,6 +170,14 @@ export const INSPECTOR_CASES: Cases = {
     );
   },
 
+  async 'a command that waits for the id of a removed one is listed once'(rig) {
+    await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'b', orderingKey: 'k' });
+    await (await rig.claimer()).claim();
+    await rig.apply('delete', 'a');
+    await rig.write({ id: 'a', orderingKey: 'other' });
+    assert.deepEqual((await rig.list('blocked', { limit: 1 })).sort(), ['a', 'b']);
+  },
+
   async 'find can leave out the content, and decodes with what it is given'(rig) {
     await rig.write({ id: 'a', metadata: '{"a":1}', original: 'AP8=' });
     const worker = await rig.claimer();
