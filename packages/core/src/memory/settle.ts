@@ -67,8 +67,7 @@ function apply(queues: Queues, queue: Queue, entry: Entry, settlement: Settlemen
       suspend(queue, entry, settlement);
       break;
     case 'failing':
-      entry.error = settlement.error;
-      entry.crashes = 0;
+      Object.assign(entry, { error: settlement.error, crashes: 0, heldInCrash: false });
       break;
     case 'report':
       if (settlement.progress !== undefined) (entry.claim as Claim).progress = settlement.progress;
