@@ -5,18 +5,18 @@ import { describe, expect } from 'vitest';
 import { drained, Note, PATIENT, test } from '../faults/scene.js';
 import { dump, load } from './dump.js';
 
-const VERSION_1 = JSON.parse(readFileSync(new URL('version-1.json', import.meta.url), 'utf8'));
+const VERSIONS = [1];
 
-async function openFixture(scene) {
+async function openFixture(scene, version) {
   const redis = await scene.redis();
-  await load(redis, VERSION_1);
+  await load(redis, JSON.parse(readFileSync(new URL(`version-${version}.json`, import.meta.url), 'utf8')));
   const repository = scene.repository(redis);
   return { redis, repository, inspector: repository.inspector, bus: createCommandBus({ repository }) };
 }
 
 describe.concurrent('the stored format', () => {
-  test('version 1 is read as it was written', async ({ scene }) => {
-    const { inspector, bus } = await openFixture(scene);
+  test.for(VERSIONS)('version %i is read as it was written', async (version, { scene }) => {
+    const { inspector, bus } = await openFixture(scene, version);
     const expected = {
       ready: { state: 'ready', name: 'note' },
       rich: { metadata: { tenant: 7 } },
@@ -39,26 +39,15 @@ describe.concurrent('the stored format', () => {
     expect(await bus.dispatch(Note(), { id: 'finished' })).toMatchObject({ duplicate: true });
   });
 
-  test('the commands of version 1 run, each once and in their order', async ({ scene }) => {
-    const { redis, inspector } = await openFixture(scene);
+  test.for(VERSIONS)('the commands of version %i run, each once and in their order', async (version, { scene }) => {
+    const { redis, inspector } = await openFixture(scene, version);
     const handlers = Object.entries({ fail: 'default', mail: 'mail', report: 'reports' }).map(([name, queue]) =>
       handle(defineCommand(name, { queue }), () => {}),
     );
     const { runs, ran, letGo } = await scene.bystander(redis, { handlers, concurrency: 1 });
     letGo();
     const [generated] = await until(() => runs.some(({ id }) => id === 'low') && runs.filter(hasGeneratedId), PATIENT);
-    const inOrder = [
-      'suspect',
-      'high',
-      generated.id,
-      'ready',
-      'rich',
-      'large',
-      'first-in-lane',
-      'blocked',
-      'due',
-      'low',
-    ];
+    const inOrder = ['high', generated.id, 'ready', 'rich', 'large', 'first-in-lane', 'blocked', 'due', 'low'];
     expect(runs.map(({ id }) => id).filter((id) => inOrder.includes(id))).toEqual(inOrder);
     expect(await ran('retried')).toMatchObject({ attempt: 2 });
     expect((await ran('large')).payload).toBe('x'.repeat(4100));
@@ -68,8 +57,8 @@ describe.concurrent('the stored format', () => {
       map: new Map([['é', new Set([1])]]),
       bytes: Uint8Array.of(0, 255),
     });
-    await ran('running');
-    const unprompted = [...inOrder, 'retried', 'running', 'named'];
+    await Promise.all([ran('running'), ran('suspect')]);
+    const unprompted = [...inOrder, 'suspect', 'retried', 'running', 'named'];
     expect(runs.map(({ id }) => id).sort()).toEqual(unprompted.toSorted());
 
     await inspector.apply('run-now', 'default', ['delayed']);
@@ -81,11 +70,11 @@ describe.concurrent('the stored format', () => {
   });
 
   test('a newer version is refused by every call, and left as it is', async ({ scene }) => {
-    const { redis, repository, inspector, bus } = await openFixture(scene);
-    await redis.call('HSET', 'command:meta', 'format', 2);
+    const { redis, repository, inspector, bus } = await openFixture(scene, 1);
+    for (const key of await redis.call('KEYS', '*:meta')) await redis.call('HSET', key, 'format', 3);
     const before = await dump(redis);
 
-    const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/format 2.*format 1.*Upgrade/) };
+    const refusal = { code: 'KEELQ_NEWER_FORMAT', message: expect.stringMatching(/format 3.*format 2.*Upgrade/) };
     await expect(bus.dispatch(Note())).rejects.toMatchObject({ outcome: 'not-stored', cause: refusal });
     for (const call of [
       () => startWorker(bus),
