@@ -87,6 +87,8 @@ function commandsOf(scenario) {
   return fields.map(({ timing, ...command }) => ({
     ...command,
     ...timing,
+    // Nor is it specified whether a line keeps its turn when its only command is replaced. On Redis, one line does.
+    ...(timing.debounce && scenario.tenant !== never && { tenant: command.tenant ?? 't' }),
     ...(command.name === 'foreign' && { priority: 7, tenant: undefined }),
   }));
 }
