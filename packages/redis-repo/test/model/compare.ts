@@ -20,7 +20,12 @@ function noteWhatWasReached(seen, result, lists) {
     if (result?.[kind]?.length > 0) seen.add(kind);
   }
   if (result?.claimed?.some(({ crashes }) => crashes >= 2)) seen.add('suspect');
-  if (result?.detail?.parent) seen.add('child');
+  if (
+    Object.values(lists)
+      .flat()
+      .some(({ id }) => id.startsWith('child-'))
+  )
+    seen.add('child');
 }
 
 /** Runs the operations on both sides, and throws at the first difference. `seen` collects what they led to. */

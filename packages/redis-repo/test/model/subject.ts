@@ -237,8 +237,9 @@ export class Subject {
     return this.repository.journals.notify(queue, { id, name }, 'topic', `"${id}"`);
   }
 
-  find(input) {
-    return find(this.repository, input);
+  find({ queue, id }) {
+    const ids = this.scenario.spawns ? [id, `child-${id}`] : [id];
+    return Promise.all(ids.map((each) => find(this.repository, { queue, id: each })));
   }
 
   browse(input) {
