@@ -30,12 +30,13 @@ async function exercise(scene, redis, endpoint, count: number, payload: string) 
 
   await bus.dispatchMany(times(count, () => Hold(payload)));
   const handlers = [handle(Doomed, () => Promise.reject(new PermanentError()))];
-  const { worker, runs, letGo } = await scene.bystander(endpoint, { handlers, concurrency: 100_000, leaseMs: 60_000 });
+  const { worker, runs } = await scene.bystander(endpoint, { handlers, concurrency: 100_000, leaseMs: 60_000 });
   await until(() => runs.length === count, PATIENT);
   await browse();
+  await inspector.setPaused('default', true);
   await inspector.releaseWorker(worker.id);
-  letGo();
-  await drained(redis);
+  await applyToAll('cancel', 'ready');
+  await inspector.setPaused('default', false);
 
   await bus.dispatchMany(list(Doomed));
   await drained(redis);

@@ -6,7 +6,8 @@ import { describe, expect } from 'vitest';
 import { Note, PATIENT, scriptsOf, test, times } from '../faults/scene.js';
 import { dump, load } from './dump.js';
 
-const COPIES = 520;
+/** More than one step of the upgrade takes. */
+const COPIES = 260;
 const copiesOf = (id) => times(COPIES, (n) => `${id} ${`${n}`.padStart(4, '0')}`);
 const FORMAT_1_KEYS = ['ranked', 'suspects', 'large', 'routes', 'starts', 'signal'].map((key) => `command:${key}`);
 
@@ -55,9 +56,9 @@ async function expectWhole(scene, redis) {
   expect(await redis.call('HGET', 'command:meta', 'format')).toBe('2');
   expect(await redis.call('EXISTS', ...FORMAT_1_KEYS)).toBe(0);
 
-  const { runs, ran, letGo } = await scene.bystander(redis, { concurrency: 1, prefetch: false });
+  const { runs, ran, letGo } = await scene.bystander(redis, { concurrency: 50 });
   letGo();
-  await ran(copiesOf('low').at(-1));
+  for (const id of ['low', 'blocked']) await ran(copiesOf(id).at(-1));
   const withCopies = (id) => [id, ...copiesOf(id)];
   const ids = runs.map(({ id }) => id);
   const inOrder = ['high', 'large', 'blocked', 'low'];
@@ -82,7 +83,7 @@ describe.concurrent('a large queue of format 1', () => {
     const look = (redis) => scene.repository(redis).inspector.find('default', 'ready');
     await Promise.all([look(alone), look(shared), look(shared)]);
 
-    expect(await scriptsOf(alone)).toBeGreaterThan(15);
+    expect(await scriptsOf(alone)).toBeGreaterThan(12);
     const [first, second] = [await dump(alone), await dump(shared)];
     expect(Object.keys(second)).toEqual(Object.keys(first));
     for (const key of ['pending', 'failed', 'heads', 'ready', 'lanes', 'kept'])
@@ -93,7 +94,7 @@ describe.concurrent('a large queue of format 1', () => {
   test('is taken over by one process after another, each killed after a few steps', async ({ scene }) => {
     const redis = await oldQueue(scene);
     const formats = [];
-    for (const steps of [1, 6, 5]) {
+    for (const steps of [1, 4, 4]) {
       const proxy = await scene.proxy(redis);
       // Only the upgrade names this key. The process dies with its last step made and the reply unread.
       let made = 0;

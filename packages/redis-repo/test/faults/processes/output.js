@@ -15,6 +15,8 @@ export function print(event) {
 
 export function measureOnSignal(more = () => ({})) {
   process.on('SIGUSR2', () => {
+    // Buffers that one collection finds dead are freed in the background, which the next one waits for.
+    globalThis.gc();
     globalThis.gc();
     const { heapUsed, external } = process.memoryUsage();
     print({ type: 'measured', heapBytes: heapUsed + external, ...more() });
