@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { createCommandBus, defineCommand, handle, startWorker } from '@keelq/core';
+import { createCommandBus, defineCommand, handle, runPending, startWorker } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
 import { drained, Note, PATIENT, test } from '../faults/scene.js';
 import { dump, load } from './dump.js';
+import { Double, Flow, Foreign, handlersWith, PREFIX } from './feature-scene.js';
 
-const VERSIONS = [1];
+const VERSIONS = [1, 2];
 
 async function openFixture(scene, version) {
   const redis = await scene.redis();
@@ -67,6 +68,42 @@ describe.concurrent('the stored format', () => {
     await Promise.all([drained(redis), drained(redis, 'command:{reports}:pending')]);
     expect(runs.map(({ id }) => id).sort()).toEqual([...unprompted, 'delayed', 'failed', 'paused'].sort());
     expect(await redis.call('HKEYS', 'command:failed')).toEqual(['unreadable']);
+  });
+
+  test('what version 2 added is read as it was written, and goes on from there', async ({ scene }) => {
+    const { redis } = await openFixture(scene, 2);
+    const repository = scene.repository({ url: redis.url, prefix: PREFIX });
+    const { inspector } = repository;
+    const handlers = [...handlersWith(() => 'again'), handle(Foreign, () => {})];
+    const bus = createCommandBus({ repository, handlers });
+
+    expect(await bus.status(Double, 'kept')).toMatchObject({
+      state: 'succeeded',
+      result: 42,
+      logs: [{ message: 'Doubling 21' }],
+    });
+    expect(await bus.status(Double, 'cancelled')).toMatchObject({ state: 'cancelled' });
+    expect(await inspector.find('default', 'ranked-delayed')).toMatchObject({ state: 'delayed', priority: 3 });
+    expect(await inspector.status('default')).toMatchObject({
+      counts: { ready: 5, delayed: 2, waiting: 3, completed: 2 },
+      limits: { concurrency: 7, perTenant: { concurrency: 2 } },
+    });
+    expect(await bus.schedules.get('digest')).toMatchObject({ everyMs: 3_600_000, command: 'double', payload: 5 });
+
+    const ran = (await runPending(bus, { concurrency: 1 })).map(({ id }) => id);
+    expect(ran.filter((id) => id !== 'set-aside')).toEqual(['a1', 'b1', 'a2']);
+    expect(ran).toContain('set-aside');
+
+    await bus.notify(Flow, 'approval', 'approved', true);
+    await inspector.setPaused('remote', false);
+    await inspector.setTenantPaused('default', 'paused', false);
+    const { id } = await bus.dispatch(Double(4), { debounce: { key: 'doc', waitMs: 1 } });
+    const worker = await startWorker(bus);
+    expect(await bus.result(Flow, 'approval', PATIENT)).toEqual(['first', true]);
+    expect(await bus.result(Flow, 'children', PATIENT)).toEqual(['first', [2, 3]]);
+    expect([await bus.result(Double, 'p1', PATIENT), await bus.result(Double, id, PATIENT)]).toEqual([2, 8]);
+    await worker.stop();
+    expect([...(await repository.getPendingCommands()).keys()].sort()).toEqual(['ranked-delayed', 'sleep']);
   });
 
   test('a newer version is refused by every call, and left as it is', async ({ scene }) => {

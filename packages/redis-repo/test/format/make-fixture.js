@@ -5,13 +5,13 @@
 import { writeFile } from 'node:fs/promises';
 import { createCommandBus, defineCommand, handle, PermanentError, runPending } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
-import { startNode, startRedis } from '@keelq/testkit';
+import { startNode, startRedis, until } from '@keelq/testkit';
 import { dump } from './dump.js';
+import { FIFTY_YEARS_MS, handlersWith, PREFIX, writeFeatures } from './feature-scene.js';
 
 // Keeps the paths of this checkout out of the stored errors.
 Error.stackTraceLimit = 0;
 
-const FIFTY_YEARS_MS = 50 * 365 * 86_400_000;
 const Note = defineCommand('note');
 const Hold = defineCommand('hold');
 const Fail = defineCommand('fail', { backoff: 20_000 });
@@ -35,9 +35,14 @@ const bus = createCommandBus({ repository, handlers: [fail, handle(Note, () => {
 async function startHolder(id) {
   const args = [JSON.stringify({ url: redis.url, concurrency: 1, id })];
   const child = startNode(new URL('../faults/processes/worker.js', import.meta.url), { args });
-  await child.waitForOutput('"type":"run"');
+  const isRunning = (worker) => worker.id === id && worker.running === 1;
+  await until(async () => (await repository.inspector.status('default')).workers.some(isRunning));
   return child;
 }
+
+const features = createRedisRepository({ url: redis.url, prefix: PREFIX });
+await writeFeatures(createCommandBus({ repository: features, handlers: handlersWith(() => 'first') }), features);
+await features.close();
 
 await bus.dispatch(Hold(), { id: 'running' });
 const holder = await startHolder('dead');
