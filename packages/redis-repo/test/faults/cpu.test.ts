@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, idsOf, PATIENT, test, times } from './scene.js';
+import { drained, idsOf, infoOf, Note, PATIENT, quietened, test, times } from './scene.js';
 
 const [Block, BlockLater] = ['block', 'block-later'].map((name) => defineCommand(name));
 
@@ -74,6 +75,43 @@ describe.concurrent('handlers that use the CPU', () => {
     await until(() => child.eventsOf('succeeded').some((event) => event.id === id), PATIENT);
     expect(child.eventsOf('run').slice(before.length)).toMatchObject([{ id }]);
     expect([...new Set(idsOf([...before, ...other.runs]))]).toEqual(idsOf(receipts));
+  });
+
+  test('keep their lease when their handoff overtakes the reply to the exchange before it', async ({ scene }) => {
+    const redis = await scene.redis();
+    const proxy = await scene.proxy(redis);
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(proxy, { leaseMs: 2500 });
+    await bus.dispatch(Block(0));
+    await child.saw('succeeded');
+    await quietened(redis);
+
+    const handOver = () => bus.dispatch(Block(8000)).then(() => sleep(200));
+    await Promise.all([
+      proxy.cutReply('the-quick-one', { beforeCut: handOver }),
+      bus.dispatch(Block(0), { id: 'the-quick-one' }),
+    ]);
+    await child.saw('run', 3);
+    const other = await scene.bystander(redis, { handlers: [handle(Block, () => {})], leaseMs: 2500 });
+    await drained(redis);
+    expect([other.runs, child.eventsOf('lease-lost')]).toEqual([[], []]);
+  });
+
+  test('leave new commands to an idle worker', async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(redis);
+    await bus.dispatch(Block(60_000));
+    await child.saw('run');
+    // The heartbeat's thread is the one that opens a further connection.
+    const connections = await infoOf(redis, 'total_connections_received');
+    await until(async () => (await infoOf(redis, 'total_connections_received')) > connections, PATIENT);
+    await sleep(1500);
+    expect(await redis.call('HEXISTS', 'command:running', (await bus.dispatch(Note())).id)).toBe(0);
+
+    const { runs } = await scene.bystander(redis);
+    for (const command of times(10, Note)) await bus.dispatch(command);
+    await until(() => runs.length === 11, { timeoutMs: 15_000 });
   });
 
   test('a stop ends them after the one that is running, and hands back the rest', async ({ scene }) => {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
+import { dump, load } from '../format/dump.js';
 import {
   drained,
   EXCHANGE,
@@ -21,13 +22,13 @@ import {
 
 describe.concurrent('idle workers', () => {
   /** With the commands inside scripts, after the worker has run one command on each queue. */
-  async function idleCost(scene, queues: number) {
+  async function idleCost(scene, queues: number, foreign = []) {
     const seconds = SOAK ? 180 : 20;
     const definitions = times(queues, (n) => defineCommand(`job-${n}`, { queue: `queue-${n}` }));
     const redis = await scene.redis();
     const handlers = definitions.map((definition) => handle(definition, () => {}));
     const { bus, eventsOf } = await scene.worker(redis, { handlers, queues: times(queues, (n) => `queue-${n}`) });
-    await bus.dispatchMany(definitions.map((definition) => definition()));
+    await bus.dispatchMany([...foreign, ...definitions.map((definition) => definition())]);
     await until(() => eventsOf('succeeded').length === queues, PATIENT);
     await quietened(redis);
     const before = await infoOf(redis, 'total_commands_processed');
@@ -42,6 +43,11 @@ describe.concurrent('idle workers', () => {
     expect(one.perDay).toBeLessThan(79_000);
     expect(thirty.perDay).toBeLessThan(948_000);
     expect(thirty.connections).toBeLessThanOrEqual(one.connections);
+  });
+
+  test("cost no more while another service's command waits", async ({ scene }) => {
+    const { perDay } = await idleCost(scene, 1, [defineCommand('foreign', { queue: 'queue-0' })()]);
+    expect(perDay).toBeLessThan(79_000);
   });
 
   test('are woken about one at a time by commands that fall due', async ({ scene }) => {
@@ -142,6 +148,23 @@ describe.concurrent('a command that is handed to a waiting worker', () => {
     const next = await bus.dispatch(Note());
     await frozen.saw('succeeded');
     expect(idsOf(frozen.eventsOf('run'))).toEqual([next.id]);
+  });
+
+  test('runs although the server has forgotten an earlier one, as after a failover', async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(redis);
+    await quietened(redis);
+    child.freeze();
+    const replicated = await dump(redis);
+    await bus.dispatch(Note());
+    await redis.call('FLUSHALL');
+    await load(redis, replicated);
+    const { id } = await scene.producer(redis).dispatch(Note());
+
+    child.thaw();
+    await drained(redis);
+    expect(child.eventsOf('run').filter((run) => run.id === id)).toHaveLength(1);
   });
 
   test('is not handed to one that was killed while it waited', async ({ scene }) => {

@@ -44,6 +44,21 @@ describe.concurrent("another service's commands", () => {
     for (const { runs } of services) expect(payloadsOf(runs)).toEqual(times(200, Number));
   });
 
+  test.for([{ concurrency: 2 }, { rate: { max: 2, perMs: 20 } }])(
+    'get their turn under the limit %j',
+    async (limit, { scene }) => {
+      const Invoice = defineCommand('invoice');
+      const redis = await scene.redis();
+      const limits = { default: limit };
+      const busy = await scene.bystander(redis, { handlers: [handle(Report, () => sleep(20))], limits });
+      const { ran } = await scene.bystander(redis, { handlers: [handle(Invoice, () => {})], limits });
+      const receipts = await scene.producer(redis).dispatchMany(times(400, (n) => (n === 10 ? Invoice() : Report())));
+
+      const { at } = await ran(receipts[10].id);
+      expect(busy.runs.filter((run) => run.at < at).length).toBeLessThan(200);
+    },
+  );
+
   test("use none of the queue's limits", async ({ scene }) => {
     const redis = await scene.redis();
     const limits = { default: { concurrency: 1, rate: { max: 5, perMs: 3_600_000 } } };
