@@ -50,11 +50,13 @@ describe.concurrent("another service's commands", () => {
       const Invoice = defineCommand('invoice');
       const redis = await scene.redis();
       const limits = { default: limit };
-      const busy = await scene.bystander(redis, { handlers: [handle(Report, () => sleep(20))], limits });
+      const busy = await scene.bystander(redis, { handlers: [handle(Report, (n) => sleep(15 + (n % 7)))], limits });
       const { ran } = await scene.bystander(redis, { handlers: [handle(Invoice, () => {})], limits });
-      const receipts = await scene.producer(redis).dispatchMany(times(400, (n) => (n === 10 ? Invoice() : Report())));
+      const bus = scene.producer(redis);
+      await bus.dispatchMany(times(400, Report));
+      await until(() => busy.runs.length > 10, PATIENT);
 
-      const { at } = await ran(receipts[10].id);
+      const { at } = await ran((await bus.dispatch(Invoice(), { priority: 10 })).id);
       expect(busy.runs.filter((run) => run.at < at).length).toBeLessThan(200);
     },
   );
