@@ -156,6 +156,8 @@ export interface ExchangeRequest {
   readonly sequence: number;
   /** How many commands the worker has received under the last exchange's offer. */
   readonly handed: number;
+  /** The id of the last of those. After a failover, storage may have handed over as many, but others. */
+  readonly lastHanded?: string;
   /** Applied in order, except that those of kind `done` come last. */
   readonly settlements: readonly Settlement[];
   /** Whether the worker holds any command after these settlements. A lease that holds nothing does not expire. */

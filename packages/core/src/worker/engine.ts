@@ -125,6 +125,7 @@ export class Engine implements ConsumerHost, ExecutorHost {
     const { consumers } = this;
     const now = performance.now();
     const ownsSlots = this.slots.cap === undefined || this.#workedQueues === 1;
+    const takesHandoffs = ownsSlots && !this.runner.hasBlockedLately(now);
     let allowance = (this.drain?.max ?? Number.POSITIVE_INFINITY) - this.claimed;
     let unclaimed = (this.slots.cap ?? 0) - this.slots.running;
     let eager = 0;
@@ -143,7 +144,7 @@ export class Engine implements ConsumerHost, ExecutorHost {
       const share = consumer.eager ? Math.ceil(unclaimed / eager--) : Math.min(1, unclaimed);
       const freeSlots = ownsSlots ? slots.free : Math.min(slots.free, Math.max(0, share));
       const claiming = this.#mode === 'working' && slots.capacity > 0;
-      const asked = consumer.step({ claiming, freeSlots, allowance, ownsSlots }, now);
+      const asked = consumer.step({ claiming, freeSlots, allowance, takesHandoffs }, now);
       if (asked > 0 && unclaimed > 0) this.#turn = (first + tried + 1) % consumers.length;
       allowance -= asked;
       unclaimed -= waitsForTurn ? Math.max(0, share) : asked;

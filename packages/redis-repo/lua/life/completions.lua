@@ -4,7 +4,7 @@
 -- lies in a hash of its own.
 
 function completions.add(id, ending)
-  local position = positions.next()
+  local position = positions.timed()
   local last = ending.run
   local facts = string.format('%s\t%s\t%s\t%d\t%d\t', position, ending.reason, ending.name, ending.createdAt, ending.attempts)
   local lastRun = last and string.format('%d %d ', last.startedAt, last.durationMs * 100 + 0.5) .. last.worker or ''

@@ -1,5 +1,4 @@
 -- The failed hash, its index by time (every score is different, so it makes a cursor), and its counts by error.
-local lastScore
 
 function failures.keptMember(id, name, score)
   return string.format('%s%s\t%016d', C.CLASS_FAILED, name, score) .. id
@@ -33,8 +32,8 @@ function failures.add(id, record, failedAt)
   failures.drop(id)
   record.dueAt = failedAt or nowText
   records.save(K.failed, id, records.format(record))
-  lastScore = math.max((lastScore or ranges.highestScore(K.failures) or 0) + 1, now * 1000)
-  later('ZADD', K.failures, string.format('%d', lastScore), id)
-  later('ZADD', K.kept, '0', failures.keptMember(id, record.name, lastScore))
+  local position = positions.timed()
+  later('ZADD', K.failures, position, id)
+  later('ZADD', K.kept, '0', failures.keptMember(id, record.name, tonumber(position)))
   run('ZINCRBY', K.groups, '1', record.name .. '\t' .. record.group)
 end

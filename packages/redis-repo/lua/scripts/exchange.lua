@@ -49,7 +49,8 @@ if last.sequence == request.sequence then
 end
 
 local handed = leases.closeOffer(lease, fields[2])
-if last.sequence + 1 < request.sequence or #handed < request.handed then
+local sameHandoffs = #handed >= request.handed and (request.lastHanded or handed[request.handed]) == handed[request.handed]
+if last.sequence + 1 < request.sequence or not sameHandoffs then
   -- The server has lost writes, in a failover or a restart, so it and the worker no longer agree on what the lease holds.
   run('HDEL', K.holdings, lease)
   run('ZADD', K.leases, 'NX', now + request.leaseMs, lease)
@@ -79,6 +80,7 @@ if request.offer and not facts.more and claimed < request.count then
     lease = lease, credit = facts.offered, handed = 0, sequence = request.sequence,
     leaseMs = request.leaseMs, channel = request.channel, ids = '', names = names,
   })
+  facts.leftWork = (paused or meta.limits or mayExist(K.ring)) and run('EXISTS', K.ready, K.ring) > 0 or nil
 end
 if request.holding or claimed > 0 or facts.wanted then
   run('ZADD', K.leases, string.format('%d', now + request.leaseMs), lease)

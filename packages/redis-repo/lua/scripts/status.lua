@@ -8,8 +8,8 @@ end
 local first = plainLine.peek(1)[1]
 local head = first and records.readHead(K.pending, first)
 if head then
-  local position = (routes.get(first) or routes.blank()).position
-  readySince(math.max(tonumber(head.createdAt), tonumber(head.dueAt) or 0, positions.timeOf(position) or 0))
+  local readyAt = positions.timeOf((routes.get(first) or routes.blank()).position) or 0
+  readySince(math.max(tonumber(head.createdAt), tonumber(head.dueAt) or 0, readyAt <= now + C.CLOCK_SLACK_MS and readyAt or 0))
 end
 local longestWait = ranges.lowestScore(K.waits)
 readySince(longestWait and longestWait / 1000)

@@ -24,7 +24,8 @@ for at = 1, #rows, 2 do
 end
 
 local moreNotes, moreStrays = notes.expire(C.BATCH_COUNT), strays.repair()
-local wake = not alive or holding[lease] or run('EXISTS', K.ready, K.ring, K.mail, K.alarm) > 0
+local wake = not alive or holding[lease] or run('EXISTS', K.mail) == 1
+  or (request.heedsReady and run('EXISTS', K.ready, K.ring, K.alarm) > 0)
 return cjson.encode({
   now = now, others = #others > 0 and others or nil, again = moreNotes or moreStrays or false, unfinished = moreStrays == nil,
   wake = wake,

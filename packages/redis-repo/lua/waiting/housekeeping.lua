@@ -2,7 +2,8 @@
 
 -- Each returns about how many commands' worth of work it did.
 local TIMERS = {
-  queueRate = function() return 1 end,
+  -- It only brings about the exchange that runs it, whose claim may now get further.
+  claim = function() return 1 end,
   tenant = function(tenant) return tenants.review(tenant) end,
   allTenants = function(after) return tenants.reviewAll(after) end,
   retention = function(class) return retention.trim(class) end,

@@ -48,6 +48,7 @@ end
 
 -- Writes out the states and the ring. Removals go first, so that each key gets two commands at most.
 function lines.save()
+  local latest = nowText .. '999'
   for line in pairs(changed) do
     if line.size <= 0 then
       line.turn, line.size = nil, 0
@@ -61,7 +62,8 @@ function lines.save()
       later('HSET', K.lineStates, line.name, string.format('%s %d', line.turn, line.size))
       local key, member = listedAs(line, line.turn)
       if line.savedTurn ~= line.turn then later('ZADD', key, '0', member) end
-      if line.newHead then later('ZADD', K.waits, line.newHead, line.name) end
+      -- Positions stay ahead of a clock that has gone back, and a wait must still grow.
+      if line.newHead then later('ZADD', K.waits, line.newHead < latest and line.newHead or latest, line.name) end
     end
     line.savedTurn, line.newHead = line.turn, nil
   end

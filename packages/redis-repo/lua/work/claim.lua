@@ -1,6 +1,8 @@
 -- Claims ready commands for one lease, bounded in count and in bytes. A claim is a table with the `lease`, the `names`
 -- that its worker handles, and the `ids` and `texts` of what it has so far. A large record's text is left empty, for
 -- the worker to read afterwards.
+-- Time enough for a woken worker's round trip.
+local GIVE_WAY_MS = 100
 local NAME = '^k1\t%d+\t%d*\t%d*\t%d*\t[^\t]*\t[^\t]*\t[^\t]*\t[^\t]*\t([^\t]*)'
 
 -- A value that is not a command has no name. Any worker takes it, to fail it.
@@ -95,6 +97,28 @@ local function describeSuspects(shelves)
   return summary
 end
 
+-- A worker settles and claims in one step, so under a limit it would keep all the room that its commands leave, and
+-- another service's commands would wait for its whole backlog. So when such commands are ready and a worker for them is
+-- idle, that worker gets the next claim. `meta.nextClaim` names it, and the time until which the others wait for it.
+local function mustGiveWay(taking)
+  if not mayExist(K.lines) then return false end
+  local chosen, untilMs = string.match(run('HGET', K.meta, 'nextClaim') or '', '^(%w+) (%d+)$')
+  local waitMs = (tonumber(untilMs) or 0) - now
+  if chosen and chosen ~= taking.lease and waitMs > 0 and waitMs <= GIVE_WAY_MS then return true end
+  if chosen then run('HDEL', K.meta, 'nextClaim') end
+  if chosen then return false end
+  local _, _, foreign = surveyShelves(taking)
+  for _, shelf in ipairs(foreign) do
+    chosen = offers.wakeFor(string.sub(shelf, 2))
+    if chosen then
+      run('HSET', K.meta, 'nextClaim', string.format('%s %d', chosen, now + GIVE_WAY_MS))
+      timers.set('claim', '', now + GIVE_WAY_MS)
+      return true
+    end
+  end
+  return false
+end
+
 function claim.start(lease, names)
   return { lease = lease, names = names, handles = {}, ids = {}, texts = {}, bytes = 0 }
 end
@@ -116,6 +140,7 @@ function claim.only(taking, id)
   transitions.unindex(id, isRecord)
   taking.ids[#taking.ids + 1], taking.texts[#taking.texts + 1] = id, record.value
   holds.take({ id }, taking.lease)
+  if limits.current().rate then windows.count('', 1) end
 end
 
 -- Claims what an exchange asks for, and wakes another worker for what it leaves. Returns whether this worker could
@@ -124,6 +149,10 @@ function claim.ready(taking, request, limited)
   local before, room, opensAt = #taking.ids, math.huge, nil
   local given = meta.limits and limits.current()
   if given then room, opensAt = limits.room('', given, given.concurrency and run('HLEN', K.running)) end
+  if limited and room > 0 and mustGiveWay(taking) then
+    offers.forgetWakes(taking.lease)
+    return false
+  end
   local wanted = math.min(request.count + (limited and 0 or request.ahead), before + room)
   if request.suspects then takeSuspects(taking, math.min(wanted, before + request.suspects.count), request.suspects.crashes) end
   takeReady(taking, wanted)
@@ -131,7 +160,7 @@ function claim.ready(taking, request, limited)
   if started > 0 and given and given.rate then windows.count('', started) end
   offers.forgetWakes(taking.lease)
   if started >= room then
-    if opensAt then timers.set('queueRate', '', opensAt) end
+    if opensAt then timers.set('claim', '', opensAt) end
     return false
   end
   local own, suspect, foreign = surveyShelves(taking)

@@ -43,7 +43,9 @@ end
 local function findOffer(use, ...)
   local fields = run('HRANDFIELD', K.offers, SAMPLE, 'WITHVALUES')
   for round = 1, 2 do
-    for at = 1, #fields, 2 do
+    -- Redis gives a small hash in its own order, so the search starts at a place that changes with the time.
+    for step = 0, #fields / 2 - 1 do
+      local at = 1 + 2 * ((now + step) % (#fields / 2))
       if fields[at] ~= except and use(offers.parse(fields[at], fields[at + 1]), ...) then return true, true end
     end
     if round == 2 or #fields < 2 * SAMPLE then return false, #fields > 0 end
@@ -61,10 +63,27 @@ local function wakeWorkers()
   if wakeEveryone or wakeAny then
     findOffer(function(offer) return wake(offer) and not wakeEveryone end)
   end
-  for name in pairs(wakeNames) do
-    findOffer(function(offer) return offers.handles(offer.names, name) and wake(offer) end)
-  end
+  for name in pairs(wakeNames) do offers.wakeFor(name) end
   wakeAny, wakeEveryone, wakeNames = false, false, {}
+end
+
+-- For a worker that cannot hear. What it may have been woken for goes to another.
+function offers.withdraw(lease)
+  local text = run('HGET', K.offers, lease)
+  if text then close(offers.parse(lease, text)) end
+  if run('EXISTS', K.ready, K.ring) > 0 then offers.wakeOne() end
+  -- It finds that out when it can hear again.
+  if text then server.post(offers.parse(lease, text).channel, lease, '') end
+end
+
+-- Wakes an idle worker that handles a name, and returns its lease.
+function offers.wakeFor(name)
+  local woken
+  findOffer(function(offer)
+    woken = offers.handles(offer.names, name) and wake(offer) and offer.lease
+    return woken
+  end)
+  return woken
 end
 
 -- With a name, it wakes a worker that handles that name.

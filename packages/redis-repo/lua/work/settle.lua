@@ -125,6 +125,10 @@ local function leaveTogether()
   transitions.leave(ids, endingsOfIds)
 end
 
+local function isAwaited(id)
+  return (mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1) or (mayExist(K.parents) and run('HEXISTS', K.parents, id) == 1)
+end
+
 local function settleEach(lease, settlements, answer)
   local ids, ended = {}, {}
   for index, settlement in ipairs(settlements) do ids[index] = settlement.id end
@@ -135,7 +139,7 @@ local function settleEach(lease, settlements, answer)
     if #leaving > 0 and (GOES_BACK[kind] or settlement.spawn) then leaveTogether() end
     if owners[index] ~= lease or ended[id] then
       refuse(answer, id, lease, not KEEPS_CLAIM[kind])
-    elseif settlement.withheld and mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1 then
+    elseif settlement.withheld and isAwaited(id) then
       answer.wanted[#answer.wanted + 1] = id
     else
       KINDS[kind](settlement)

@@ -29,6 +29,8 @@ interface TendedQueue {
   visitedAt: number;
   /** Whether the next check visits it even if it is idle. */
   owedVisit: boolean;
+  /** Whether the worker knows of ready commands that it cannot take, such as another service's. */
+  leftWork: boolean;
   visiting: boolean;
   followUp: NodeJS.Timeout | undefined;
 }
@@ -79,10 +81,29 @@ export class Caretaker {
     const earlier = this.#queues.get(queue);
     clearTimeout(earlier?.followUp);
     const watch = earlier?.watch ?? new LeaseWatch(this.#leaseMs);
-    const tended = { queue, lease, watch, visitedAt: 0, owedVisit: true, visiting: false, followUp: undefined };
+    const tended = {
+      queue,
+      lease,
+      watch,
+      visitedAt: 0,
+      owedVisit: true,
+      leftWork: false,
+      visiting: false,
+      followUp: undefined,
+    };
     this.#queues.set(queue, tended);
     // The lease has been taken, so a failure here is left to the next check.
     await this.#visit(tended).catch(() => {});
+  }
+
+  noteLeftWork(queue: string, leftWork: boolean): void {
+    const tended = this.#queues.get(queue);
+    if (tended) tended.leftWork = leftWork;
+  }
+
+  /** Commands that wait for someone else would otherwise make an idle worker look at them every few seconds. */
+  #heedsReady({ leftWork, visitedAt }: TendedQueue): boolean {
+    return !leftWork || !this.#inbox.subscribed || performance.now() - visitedAt >= VISIT_EVERY_MS;
   }
 
   stop(): void {
@@ -132,9 +153,10 @@ export class Caretaker {
     if (group.length === 0) return;
     const link = this.#link;
     const isActive = async (queues: readonly TendedQueue[]): Promise<boolean> => {
-      const keys = queues
-        .map(({ queue }) => link.keys(queue))
-        .flatMap(({ leases, ready, ring, mail }) => [leases, ready, ring, mail]);
+      const keys = queues.flatMap((tended) => {
+        const { leases, mail, ready, ring } = link.keys(tended.queue);
+        return this.#heedsReady(tended) ? [leases, mail, ready, ring] : [leases, mail];
+      });
       return (await link.read(['EXISTS', ...keys])) !== 0;
     };
     try {
@@ -171,14 +193,14 @@ export class Caretaker {
   /** Resolves with whether there is more to do at once. */
   async #visitOnce(tended: TendedQueue): Promise<boolean> {
     const { queue, lease, watch } = tended;
-    const request = JSON.stringify({ lease, graceMs: graceMsFor(this.#leaseMs) });
+    const request = JSON.stringify({ lease, graceMs: graceMsFor(this.#leaseMs), heedsReady: this.#heedsReady(tended) });
     // Time in which handlers kept the event loop is no sign of trouble on the server.
     const idleBefore = performance.eventLoopUtilization().idle;
     const visit: Visit = JSON.parse((await this.#link.run(TEND, queue, [request])) as string);
     if (performance.eventLoopUtilization().idle - idleBefore > SLOW_REPLY_MS) watch.reset();
     if (this.#stopped) return false;
     tended.visitedAt = performance.now();
-    tended.owedVisit = visit.unfinished;
+    tended.owedVisit = visit.unfinished && !tended.leftWork;
     this.#clockOffset = visit.now - tended.visitedAt;
     if (visit.wake) this.#listener.onWake(lease);
     const { silent, lookAgainInMs } = watch.observe(visit.others ?? [], visit.now, tended.visitedAt);

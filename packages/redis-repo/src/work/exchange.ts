@@ -26,6 +26,14 @@ interface Facts extends Partial<Omit<ExchangeReply, 'claimed'>> {
   /** Positions among the claimed. */
   readonly journaled?: readonly number[];
   readonly mail?: true;
+  readonly leftWork?: true;
+}
+
+export interface RedisExchangeReply extends ExchangeReply {
+  /** Whether the queue has letters for others. */
+  readonly mail: boolean;
+  /** Whether it has ready commands that this worker cannot take, and will be woken for once it can. */
+  readonly leftWork: boolean;
 }
 
 const NONE: readonly never[] = [];
@@ -40,11 +48,7 @@ export class Exchanger {
     this.#terms = terms;
   }
 
-  /** `mail` says that the queue has letters for others. */
-  async exchange(
-    link: ScriptClient,
-    request: ExchangeRequest,
-  ): Promise<(ExchangeReply & { mail: boolean }) | undefined> {
+  async exchange(link: ScriptClient, request: ExchangeRequest): Promise<RedisExchangeReply | undefined> {
     const reply = (await link.run(EXCHANGE, request.queue, this.#argsOf(link, request))) as 'lost' | string[];
     if (reply === 'lost') return undefined;
     const [factsText = '', idsText = '', joined = ''] = reply;
@@ -69,11 +73,12 @@ export class Exchanger {
       schedulesDue: facts.schedulesDue ?? false,
       suspects: facts.suspects,
       mail: facts.mail ?? false,
+      leftWork: facts.leftWork ?? false,
     };
   }
 
   #argsOf(link: ScriptClient, request: ExchangeRequest): string[] {
-    const { queue, lease, sequence, handed, holding, prefetched, suspects, only, report } = request;
+    const { queue, lease, sequence, handed, lastHanded, holding, prefetched, suspects, only, report } = request;
     const { leaseMs, channel, names } = this.#terms;
     const count = Math.min(request.count, this.#most);
     const ahead = Math.min(request.ahead, this.#most - count);
@@ -89,6 +94,7 @@ export class Exchanger {
       lease,
       sequence,
       handed,
+      lastHanded,
       holding,
       prefetched,
       count,

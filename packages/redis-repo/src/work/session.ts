@@ -114,6 +114,7 @@ class RedisSession implements WorkSession {
     const reply = await this.#leases.get(queue)?.exchanger.exchange(this.#link, request);
     if (!reply) return undefined;
     this.#heartbeat.noteExchange(queue, request.holding || reply.claimed.length + reply.wanted.length > 0);
+    this.#caretaker.noteLeftWork(queue, reply.leftWork);
     if (reply.mail) void this.#parts.courier.carry(queue);
     return reply;
   }

@@ -10,6 +10,7 @@ export class Lease {
   sequence = 0;
   /** How many commands have arrived under the last exchange's offer. */
   handed = 0;
+  lastHanded: string | undefined;
   /** Whether storage believes that the lease holds commands, and so expects it to be renewed. */
   holding = false;
   readonly #leaseMs: number;
@@ -47,6 +48,7 @@ export class Lease {
   beginExchange(): void {
     this.sequence += 1;
     this.handed = 0;
+    this.lastHanded = undefined;
     this.#offered = undefined;
     this.#early = [];
   }
@@ -71,6 +73,7 @@ export class Lease {
     }
     if (handoff.position !== this.handed) return 'missed';
     this.handed += handoff.commands.length;
+    this.lastHanded = handoff.commands.at(-1)?.id;
     // The first handoff starts an idle lease's time, and its message may have waited behind a blocked event loop.
     if (!this.holding) this.#renewedAt = Math.min(now, handoff.now - this.#clockOffset);
     this.holding = true;

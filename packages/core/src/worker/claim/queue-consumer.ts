@@ -56,8 +56,8 @@ export interface Grant {
   readonly claiming: boolean;
   readonly freeSlots: number;
   readonly allowance: number;
-  /** Whether free slots are this queue's alone, so that they can be promised to storage. */
-  readonly ownsSlots: boolean;
+  /** Whether free slots can be promised to storage: they are this queue's alone, and the worker is responsive. */
+  readonly takesHandoffs: boolean;
 }
 
 export class QueueConsumer implements JobSource {
@@ -216,6 +216,7 @@ export class QueueConsumer implements JobSource {
       lease: lease.id,
       sequence: lease.sequence + 1,
       handed: lease.handed,
+      lastHanded: lease.lastHanded,
       settlements,
       holding: this.#held.size > 0 || this.settler.unsent > 0,
       unstarted,
@@ -223,7 +224,7 @@ export class QueueConsumer implements JobSource {
       count,
       ahead,
       suspects: suspects > 0 && this.#suspects ? { count: suspects, crashes: this.#suspects.crashes } : undefined,
-      offer: drain || !grant.claiming ? undefined : grant.ownsSlots ? 'handoff' : 'wake',
+      offer: drain || !grant.claiming ? undefined : grant.takesHandoffs ? 'handoff' : 'wake',
       only: drain?.only,
       report: this.settler.takeReport(this.slots),
     };

@@ -13,6 +13,10 @@ import { mustSettleFirst, pace, updateBlocking } from './pacing.js';
 
 const SETTLED = Promise.resolve();
 
+/** Longer than a pause for garbage collection or a handler's first compilation. */
+const BLOCKING_MS = 100;
+const BLOCKING_REMEMBERED_MS = 60_000;
+
 export class Runner {
   /** `'starting'` lasts until the promise callbacks of the last handler have run, and `'paused'` for a turn. */
   #mode: 'idle' | 'starting' | 'paused' | 'closed' = 'idle';
@@ -24,6 +28,7 @@ export class Runner {
   readonly #blocksForMs = new Map<string, number>();
   #busyMs = 0;
   #idleMs = 0;
+  #blockedAt = Number.NEGATIVE_INFINITY;
   #waitingSince: number | undefined;
   #turn = 0;
   #last: Job | undefined;
@@ -41,6 +46,11 @@ export class Runner {
   /** While it is, exchanges wait, so that one carries all the outcomes of a burst. */
   get starting(): boolean {
     return this.#mode === 'starting';
+  }
+
+  /** A command that is handed to a worker while a handler blocks has to wait, although other workers are idle. */
+  hasBlockedLately(now: number): boolean {
+    return now - this.#blockedAt < BLOCKING_REMEMBERED_MS;
   }
 
   startJobs(): void {
@@ -164,6 +174,7 @@ export class Runner {
     const job = this.#last as Job;
     const now = performance.now();
     this.#busyMs += now - since;
+    if (now - since >= BLOCKING_MS) this.#blockedAt = now;
     this.#blocksForMs.set(job.name, updateBlocking(this.#blocksForMs.get(job.name), now - since));
     this.#executor.noteBlocking(job, now - since, now);
     if (this.#unsettled === 0) this.#last = undefined;
