@@ -84,7 +84,8 @@ export class Backlog {
   laneState(lane: string): 'free' | 'running' | 'queued' {
     const holder = this.#laneHolders.get(lane);
     if (!holder) return 'free';
-    return (holder === 'removed' || holder.claim) && !this.states.blocked.head(0, lane) ? 'running' : 'queued';
+    const underWay = holder === 'removed' || holder.claim || holder.journal;
+    return underWay && !this.states.blocked.head(0, lane) ? 'running' : 'queued';
   }
 
   journalOf(entry: Entry): Journal {
@@ -150,8 +151,9 @@ export class Backlog {
     if (departure.reason !== 'replaced') {
       this.publish(entry, ending.state, departure);
       this.audience.ended(id, ending);
+      for (const parent of entry.otherParents ?? []) parent.report(ending);
+      entry.parent?.report(ending);
     }
-    entry.parent?.report(ending);
     if (ending.state === 'cancelled') entry.journal?.cancelChildren();
   }
 

@@ -29,6 +29,8 @@ export interface Entry extends Spot {
   runs?: readonly AttemptRecord[];
   journal?: Journal;
   parent?: ParentLink;
+  /** Set once a debounce has merged a child with another dispatch: the earlier parents. */
+  otherParents?: readonly ParentLink[];
 }
 
 /** A lease, as far as the commands that it holds are concerned. */

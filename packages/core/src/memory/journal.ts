@@ -17,7 +17,9 @@ const PAGE_ENTRIES = 1000;
 export interface ParentLink {
   readonly queue: string;
   readonly id: string;
-  /** Only the first call counts, so a failed child that an operator retries is not reported again. */
+  readonly journal: Journal;
+  readonly group: string;
+  /** Only the first call counts for the group. A later success, after an operator's retry, is kept for the next. */
   report(ending: Ending): void;
 }
 
@@ -37,6 +39,8 @@ export class Journal {
   readonly #values = new Map<string, string>();
   readonly #keys = new SortedSet<string>(compareText);
   readonly #openChildren = new Map<string, Child>();
+  /** By queue and id, the successes of children that had failed first. */
+  readonly #lateEndings = new Map<string, Ending>();
   #notifications = 0;
 
   constructor(onSignal: () => void) {
@@ -83,20 +87,30 @@ export class Journal {
     return true;
   }
 
-  spawn({ group, children, last, failFast }: Spawn, store: StoreChild): void {
+  spawn({ group, children, last, failFast, resume }: Spawn, store: StoreChild): void {
     const first = this.#group(group).spawned;
     const spawned = first + children.length;
     this.#changeGroup(group, { spawned, failFast, total: last ? spawned : undefined });
     for (const [offset, command] of children.entries()) {
       const index = first + offset;
       const key = childKey(group, index);
-      const child = store(command, (ending) => {
+      const lateEnding = resume ? this.#takeLateEnding(command) : undefined;
+      const report = (ending: Ending): void => {
         if (this.#openChildren.delete(key)) this.#endChild(group, index, ending);
-      });
+        else if (ending.state === 'succeeded' && !ending.error)
+          this.#lateEndings.set(`${command.queue}\n${child?.id}`, ending);
+      };
+      const child: Child | undefined = lateEnding ? undefined : store(command, report);
       this.put(key, JSON.stringify({ queue: command.queue, id: child?.id ?? command.id } satisfies ChildEntry));
       if (child) this.#openChildren.set(key, child);
-      else this.#endChild(group, index, 'duplicate');
+      else this.#endChild(group, index, lateEnding ?? 'duplicate');
     }
+  }
+
+  #takeLateEnding({ queue, id }: NewCommand): Ending | undefined {
+    const ending = this.#lateEndings.get(`${queue}\n${id}`);
+    this.#lateEndings.delete(`${queue}\n${id}`);
+    return ending;
   }
 
   cancelChildren(): void {

@@ -3,6 +3,7 @@ import type { Settlement } from '../storage/work.js';
 import type { NewCommand } from '../storage/writer.js';
 import type { Departure } from './backlog.js';
 import { addLogs, addRun, type Claim, type Entry, isCancelling } from './entry.js';
+import type { ParentLink } from './journal.js';
 import type { Lease } from './lease.js';
 import { WHOLE_QUEUE } from './limiter.js';
 import { ACTIONS } from './overrides.js';
@@ -116,24 +117,32 @@ function changeJournal(queues: Queues, queue: Queue, entry: Entry, change: Kind<
 }
 
 function spawn(queues: Queues, queue: Queue, parent: Entry, children: Spawn): void {
-  queue.backlog.journalOf(parent).spawn(children, (command, report) => {
+  const journal = queue.backlog.journalOf(parent);
+  journal.spawn(children, (command, report) => {
     const home = queues.use(command.queue);
-    const child = (children.resume ? resumed(home, command) : undefined) ?? stored(home, command);
+    const link = { queue: queue.name, id: parent.id, journal, group: children.group, report };
+    const child = (children.resume ? resumed(home, command, link) : undefined) ?? stored(home, command);
     if (!child) return undefined;
-    child.parent = { queue: queue.name, id: parent.id, report };
-    return { id: child.id, cancel: () => void ACTIONS.cancel(home, child) };
+    child.parent = link;
+    // A child that stands for other dispatches too is left to run. So is the one that has replaced it.
+    const isOwn = (): boolean => home.backlog.pending(child.id) === child && !child.otherParents;
+    return { id: child.id, cancel: () => void (isOwn() && ACTIONS.cancel(home, child)) };
   });
 }
 
-/** The earlier child with this id, retried if it had failed. */
-function resumed(queue: Queue, { id }: NewCommand): Entry | undefined {
+/** The earlier child with this id, retried if it had failed. A command that merely has the id is someone else's. */
+function resumed(queue: Queue, { id }: NewCommand, link: ParentLink): Entry | undefined {
   const earlier = queue.backlog.entries.get(id);
-  if (earlier?.state === 'failed') ACTIONS.retry(queue, earlier);
+  if (earlier?.parent?.journal !== link.journal || earlier.parent.group === link.group) return undefined;
+  if (earlier.state === 'failed') ACTIONS.retry(queue, earlier);
   const pending = queue.backlog.pending(id);
   return pending && !isCancelling(pending) ? pending : undefined;
 }
 
 function stored(queue: Queue, command: NewCommand): Entry | undefined {
   const outcome = store(queue, command);
-  return outcome.as === 'duplicate' ? undefined : outcome.entry;
+  if (outcome.as === 'duplicate') return undefined;
+  const { entry } = outcome;
+  if (entry.parent) entry.otherParents = [...(entry.otherParents ?? []), entry.parent];
+  return entry;
 }

@@ -1,4 +1,5 @@
 import type { Debounce } from '../storage/five-methods.js';
+import { PARENTS_OF_CHILD } from '../storage/journal.js';
 import type { Overlap } from '../storage/schedules.js';
 import type { NewCommand } from '../storage/writer.js';
 import { debounceKeyOf, type Entry, isCancelling, laneOf, newEntry } from './entry.js';
@@ -56,11 +57,17 @@ function storeDebounced(queue: Queue, command: NewCommand, debounce: Debounce): 
   const now = queue.now();
   const key = debounceKeyOf(command) as string;
   const last = backlog.bursts.get(key);
-  const burst = last?.entry.claim || last?.entry.journal ? undefined : last;
+  const burst = last && isReplaceable(last.entry) ? last : undefined;
   const startedAt = burst?.startedAt ?? now;
   const dueAt = Math.min(now + debounce.waitMs, startedAt + (debounce.maxWaitMs ?? Number.POSITIVE_INFINITY));
   if (burst) backlog.leave(burst.entry, { reason: 'replaced' });
   const { as, entry } = storeAs(queue, { ...newEntry({ ...command, id: burst?.entry.id ?? command.id }, now), dueAt });
   backlog.bursts.set(key, { entry, startedAt });
+  if (burst) Object.assign(entry, { parent: burst.entry.parent, otherParents: burst.entry.otherParents ?? [] });
   return { as: burst ? 'debounced' : as, entry };
+}
+
+/** A command with a final error still owes its `onFailed`. */
+function isReplaceable({ claim, journal, error, otherParents = [] }: Entry): boolean {
+  return !claim && !journal && !error?.final && otherParents.length + 1 < PARENTS_OF_CHILD;
 }

@@ -43,6 +43,7 @@ export {
   type JournalPage,
   type JournalStore,
   NOTIFICATIONS_KEPT,
+  PARENTS_OF_CHILD,
   SPAWN_COUNT,
   type Spawn,
 } from './journal.js';

@@ -44,13 +44,20 @@ export interface Spawn {
   readonly last: boolean;
   readonly failFast: boolean;
   /**
-   * Set when the children were dispatched before, under these ids. A failed command with such an id is retried, with
-   * its journal, and a pending one is left as it is. Either then counts as the child, and nothing new is stored.
+   * Set when the children were dispatched before, under these ids. This parent's child from an earlier group is
+   * retried with its journal if it is failed, is left as it is if it is pending, and gives its ending if an operator's
+   * retry has made it succeed. It then counts as the child, and nothing new is stored.
    */
   readonly resume?: boolean;
 }
 
 export const SPAWN_COUNT = 250;
+
+/**
+ * A debounced child that is replaced hands its parents on, and they all get the ending of the command that runs. None
+ * of them cancels it. With this many it is no longer replaced, which bounds the work that its ending causes.
+ */
+export const PARENTS_OF_CHILD = 50;
 
 /** A change that a running command makes to its own journal, all at once. */
 export interface JournalChange {

@@ -27,7 +27,7 @@ export interface ScheduleChange {
 /**
  * Makes a command the tick of a schedule. Unless `overlap` is `'allow'`, a schedule's commands run one at a time, as
  * if they had an ordering key. The command is a duplicate under `'skip'` while any of them is pending, and under
- * `'queue'` while one is pending and not claimed.
+ * `'queue'` while one is pending, is not claimed and has no journal.
  */
 export interface Tick {
   readonly schedule: string;

@@ -21,8 +21,8 @@ export interface NewCommand {
   runAt?: number;
   dedupeMs?: number;
   /**
-   * If the last command with this key is still pending, is not claimed and has no journal, the new one replaces it
-   * and takes over its id and the start of its `maxWaitMs`. Unless they have an `orderingKey`, the commands of a
+   * If the last command with this key is still pending, is not claimed, and has no journal or final error, the new one
+   * replaces it and takes over its id and the start of its `maxWaitMs`. Unless they have an `orderingKey`, the commands of a
    * debounce key also run one at a time, as if it were their ordering key. It does not go with a given id or a delay.
    */
   debounce?: Debounce;

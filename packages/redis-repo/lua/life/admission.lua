@@ -33,7 +33,7 @@ end
 -- it has that command's route and place under its key already.
 local function debounce(id, route, timing)
   local earlier, firstAt = debounceOf(route)
-  local replaceable = earlier and not journals.exists(earlier)
+  local replaceable = earlier and not journals.exists(earlier) and children.hasRoomForParent(earlier)
   local inPlace = replaceable and takeOutOfDelay(earlier, route)
   if inPlace or (replaceable and not holds.ownerOf(earlier) and operator.remove(earlier, 'replaced')) then
     id = earlier

@@ -55,7 +55,10 @@ local function overlaps(overlap, route)
   if overlap == 'allow' or not route or route.key == '' then return false end
   if ordering.lastPosition(route.key) == 0 then return false end
   local members = ranges.under(K.ordering, route.key, '2')
-  return overlap == 'skip' or #members > 1 or not holds.ownerOf(ordering.idIn(members[1]))
+  if overlap == 'skip' or #members > 1 then return true end
+  -- A command that has taken a step is under way, even while no worker holds it.
+  local first = ordering.idIn(members[1])
+  return not holds.ownerOf(first) and not journals.exists(first)
 end
 
 -- Moves the schedule on, and returns whether the tick's command is to be stored.

@@ -1,6 +1,9 @@
 -- Commands that a step has dispatched. `parents` maps a child's id to a link: its parent's id and journal token, its
 -- group and index, and the parent's queue if that is another. Three things pass between the two: the child itself,
 -- its ending, and a cancel. Each is a message, which is applied at once within a queue and otherwise sent by mail.lua.
+--
+-- A link has `failed` once its child has reported a failure. It has `others` once a debounce has merged its child with
+-- another dispatch: the links of the earlier parents, which all get the same ending.
 local groups = {}
 
 local function childKey(group, index)
@@ -41,16 +44,54 @@ end
 
 local RECEIVERS = {}
 
+local function linkOf(id)
+  local text = run('HGET', K.parents, id)
+  return text and cjson.decode(text)
+end
+
+local function lateEndingNote(id, link)
+  return C.NOTE_LATE_ENDING .. (link.queue or '') .. '\t' .. link.token .. '\t' .. id
+end
+
+-- The parent is being retried, so a child that it had before goes on from where it was, for the new group. Returns
+-- false if there is no such child: a command that merely has its id belongs to someone else.
+local function resume(id, link)
+  local note = lateEndingNote(id, link)
+  local lateEnding = run('HGET', K.notes, note)
+  if lateEnding then
+    notes.discard({ note })
+    pass(link.queue, { kind = 'ended', link = link, ending = lateEnding, succeeded = true })
+    return true
+  end
+  local old = linkOf(id)
+  if not old or old.token ~= link.token or old.queue ~= link.queue or old.group == link.group then return false end
+  if not operator.retry(id) and run('HEXISTS', K.pending, id) == 0 then return false end
+  link.others = old.others
+  later('HSET', K.parents, id, cjson.encode(link))
+  return true
+end
+
+-- The link for a child that has replaced a waiting command, and now stands for that one too.
+local function sharedLink(id, link)
+  local old = linkOf(id)
+  local shared = { others = old and old.others or {} }
+  for field, value in pairs(link) do shared[field] = value end
+  if old then shared.others[#shared.others + 1], old.others = old, nil end
+  return shared
+end
+
+function children.hasRoomForParent(id)
+  local link = mayExist(K.parents) and linkOf(id)
+  return not link or #(link.others or {}) + 1 < C.PARENTS_OF_CHILD
+end
+
 function RECEIVERS.spawn(message, fromQueue)
   local link = message.link
   link.queue = fromQueue
-  -- The parent is being retried, so a child that it had before goes on from where it was, for the new group.
-  if message.resume and (operator.retry(message.id) or run('HEXISTS', K.pending, message.id) == 1) then
-    return later('HSET', K.parents, message.id, cjson.encode(link))
-  end
+  if message.resume and resume(message.id, link) then return end
   local outcome, id = admission.admit(message.id, message.body, message.options)
   if outcome == 'duplicate' then return pass(fromQueue, { kind = 'ended', link = link, ending = '"duplicate"' }) end
-  later('HSET', K.parents, id, cjson.encode(link))
+  later('HSET', K.parents, id, cjson.encode(outcome == 'debounced' and sharedLink(id, link) or link))
   if id ~= message.id then pass(fromQueue, { kind = 'renamed', link = link, id = id }) end
 end
 
@@ -83,9 +124,10 @@ function RECEIVERS.ended(message)
   end)
 end
 
+-- A child that stands for other dispatches too is left to run.
 function RECEIVERS.cancel(message, fromQueue)
-  local link = cjson.decode(run('HGET', K.parents, message.id) or '{}')
-  if link.token == message.token and link.queue == fromQueue then operator.cancel(message.id) end
+  local link = linkOf(message.id) or {}
+  if link.token == message.token and link.queue == fromQueue and not link.others then operator.cancel(message.id) end
 end
 
 -- `fromQueue` is nil for a message from this queue.
@@ -120,10 +162,32 @@ function children.linksOf(ids)
   return links
 end
 
--- A failed child keeps its link for an operator to follow. Its parent takes no notice of a second ending.
+-- A parent takes no notice of a second ending. But if an operator retries it too, it must not dispatch anew a child
+-- that has succeeded meanwhile, so that ending is kept for `resume`.
+local function reportTo(id, link, text, ending)
+  local succeeded = ending.reason == 'succeeded'
+  if not link.failed then return pass(link.queue, { kind = 'ended', link = link, ending = text, succeeded = succeeded }) end
+  if succeeded and not ending.error then notes.keep(lateEndingNote(id, link), text, now + C.LATE_ENDING_KEPT_MS) end
+end
+
+-- A failed child keeps its link for an operator to follow, and a replaced one hands it on with its id.
 function children.report(id, link, ending, keepLink)
-  if not keepLink then later('HDEL', K.parents, id) end
-  pass(link.queue, { kind = 'ended', link = link, ending = endings.encode(ending), succeeded = ending.reason == 'succeeded' })
+  local others = link.others
+  if ending.reason == 'replaced' then
+    link.others = others or {}
+    return later('HSET', K.parents, id, cjson.encode(link))
+  end
+  local text, kept = endings.encode(ending), keepLink and cjson.decode(cjson.encode(link))
+  if kept then
+    kept.failed = true
+    for _, other in ipairs(kept.others or {}) do other.failed = true end
+    later('HSET', K.parents, id, cjson.encode(kept))
+  else
+    later('HDEL', K.parents, id)
+  end
+  link.others = nil
+  for _, other in ipairs(others or {}) do reportTo(id, other, text, ending) end
+  reportTo(id, link, text, ending)
 end
 
 function children.cancel(token, entry)

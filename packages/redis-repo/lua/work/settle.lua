@@ -85,6 +85,9 @@ end
 function KINDS.failing(settlement)
   local record, isRecord = amended(settlement)
   if not isRecord then return end
+  -- It still owes its onFailed, so no debounced dispatch may replace it.
+  local route = routes.get(settlement.id)
+  if route and route.debounce ~= '' then admission.forgetDebounce(settlement.id, route) end
   record.crashes = ''
   records.save(K.pending, settlement.id, records.format(record))
 end

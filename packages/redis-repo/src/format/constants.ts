@@ -7,6 +7,7 @@ import {
   HISTORY,
   LIMITS,
   NOTIFICATIONS_KEPT,
+  PARENTS_OF_CHILD,
   SUSPECT_CRASHES,
   TENANTS_LISTED,
 } from '@keelq/core/storage';
@@ -36,6 +37,8 @@ export const CONSTANTS = {
   TOKEN_KEPT_MS: 24 * 3_600_000,
   /** How long an ending waits for a watcher that has not acknowledged it. */
   ENDING_KEPT_MS: 3_600_000,
+  /** How long the result of a child that an operator has retried waits for its parent to be retried too. */
+  LATE_ENDING_KEPT_MS: 30 * 24 * 3_600_000,
   /** An idle worker says every minute that it is there, so this allows for one miss and an outage. */
   PRESENCE_MS: 150_000,
   /** A worker that holds commands renews every second, and its thread steps in after two. */
@@ -48,6 +51,7 @@ export const CONSTANTS = {
 
   EVENTS_KEPT,
   NOTIFICATIONS_KEPT,
+  PARENTS_OF_CHILD,
   LOG_LINES: DETAILS.logLines,
   RUNS_KEPT: DETAILS.attempts,
   HISTORY_STEP_MS: HISTORY.stepMs,
@@ -62,6 +66,7 @@ export const CONSTANTS = {
   NOTE_MARK: NOTE.mark,
   NOTE_EPOCH: NOTE.epoch,
   NOTE_ENDING: NOTE.ending,
+  NOTE_LATE_ENDING: NOTE.lateEnding,
   MARK_CANCELLED: '!',
   MARK_GHOST: '#',
   SHELF_NAME: 'n',

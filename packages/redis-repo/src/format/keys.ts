@@ -97,7 +97,7 @@ export type KeyName = keyof typeof KEYS;
 export type QueueKeys = Readonly<Record<KeyName, string>>;
 
 /** What the names in `notes` start with. */
-export const NOTE = { write: 'w:', dedupe: 'd:', mark: 'm:', epoch: 'g:', ending: 'n:' } as const;
+export const NOTE = { write: 'w:', dedupe: 'd:', mark: 'm:', epoch: 'g:', ending: 'n:', lateEnding: 'l:' } as const;
 
 export function factsOf(name: KeyName): KeyFacts {
   return KEYS[name];

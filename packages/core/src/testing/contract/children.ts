@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { DEFAULT_QUEUE } from '../../limits.js';
-import type { ChildEntry, GroupEntry, Spawn } from '../../storage/journal.js';
+import { type ChildEntry, type GroupEntry, PARENTS_OF_CHILD, type Spawn } from '../../storage/journal.js';
 import type { Settlement } from '../../storage/work.js';
 import type { Claimer } from './claimer.js';
 import { readJournal } from './journals.js';
@@ -135,6 +135,43 @@ export const CHILD_CASES: Cases = {
     assert.deepEqual((await readJournal(rig, 'failed')).entries, [['step/a', '1']]);
     await worker.settle(succeeded('failed'), succeeded('pending'), succeeded('gone'));
     assertFields(await groupOf(rig), { ended: 3, failed: 0, total: 3 });
+  },
+
+  async 'a spawn that resumes takes the ending of a child that an operator has made succeed'(rig) {
+    const worker = await startParent(rig);
+    await worker.settle(spawned('parent', ['a'], { group: 'earlier' }));
+    await worker.claim();
+    await worker.settle(failed('a'));
+    await rig.apply('retry', 'a');
+    await worker.claim();
+    await worker.settle(succeeded('a', { result: '7' }));
+    await worker.settle(spawned('parent', ['a'], { resume: true }));
+    assertFields(Object((await childrenOf(rig))[0]?.ending), { state: 'succeeded', result: '7' });
+    await rig.assertCounts({ running: 1 });
+  },
+
+  async 'a spawn that resumes leaves alone a command that only has the id of its child'(rig) {
+    const worker = await startParent(rig);
+    await rig.write('taken');
+    await worker.settle(spawned('parent', ['taken', 'twice', 'twice'], { resume: true }));
+    assert.deepEqual(await endingsOf(rig), ['duplicate', undefined, 'duplicate']);
+    assertFields(await rig.find('taken'), { parent: undefined });
+  },
+
+  async 'debounced children share the ending of the last, up to a bound'(rig) {
+    const worker = await startParent(rig);
+    const debounce = { key: 'k', waitMs: 0 };
+    const children = Array.from({ length: PARENTS_OF_CHILD + 1 }, (_, n) => ({
+      id: `c${n}`,
+      idGiven: false,
+      debounce,
+    }));
+    await worker.settle(spawned('parent', children));
+    for (const id of ['c0', `c${PARENTS_OF_CHILD}`]) {
+      assert.deepEqual(await worker.claim(), [id]);
+      await worker.settle(succeeded(id));
+    }
+    assertFields(await groupOf(rig), { ended: children.length, failed: 0 });
   },
 
   async 'a parent that succeeds leaves its children running, and their endings reach no later command'(rig) {
