@@ -236,6 +236,8 @@ export interface SessionOptions {
   readonly leaseMs: number | undefined;
   /** Of the workers with a lease on a queue that declare limits, the one that came last sets them. */
   readonly limits: ReadonlyMap<string, QueueLimits>;
+  /** Set for a worker that stops once nothing is ready. Its exchange then waits until other queues have what it sent them. */
+  readonly drains?: boolean;
   /** May come before the reply of the exchange that opened the offer. It may be lost, but then `onWake` follows. */
   onHandoff(lease: string, handoff: Handoff): void;
   /** The worker should make an exchange soon: there is work, an abort or a change of limits, or a message was lost. */

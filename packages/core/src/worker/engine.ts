@@ -125,7 +125,7 @@ export class Engine implements ConsumerHost, ExecutorHost {
     const { consumers } = this;
     const now = performance.now();
     const ownsSlots = this.slots.cap === undefined || this.#workedQueues === 1;
-    const takesHandoffs = ownsSlots && !this.runner.hasBlockedLately(now);
+    const takesHandoffs = ownsSlots && !this.runner.expectsBlocking(now);
     let allowance = (this.drain?.max ?? Number.POSITIVE_INFINITY) - this.claimed;
     let unclaimed = (this.slots.cap ?? 0) - this.slots.running;
     let eager = 0;

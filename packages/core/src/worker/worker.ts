@@ -87,6 +87,7 @@ export class RunningWorker implements Worker {
       worker: { id, host: hostname(), pid: process.pid, sharedSlots, handles, schedules: this.#scheduler.infos },
       leaseMs,
       limits,
+      drains: engine.drain !== undefined,
       onHandoff: (lease, handoff) => engine.consumerOf(lease)?.onHandoff(handoff),
       onWake: (lease) => engine.consumerOf(lease)?.onWake(),
       onHealth: (error) => engine.onHealth(this, error),

@@ -1,7 +1,7 @@
 -- What is known of each tenant: how many of its commands are ready and running, and the rules that an operator or a
 -- handler has set for it. A tenant with no room is held back (see lines.lua) until one of its commands ends, its timer
 -- runs or its rules change. A tenant with no commands and no rules leaves nothing here.
-local readyChanges, runningChanges, rulesCache, rooms = {}, {}, {}, {}
+local readyChanges, runningChanges, rulesCache, rooms, mayGo = {}, {}, {}, {}, {}
 
 local function saveCounts(changes, read, key, add, remove)
   local names, counts = {}, {}
@@ -47,9 +47,31 @@ local function limitsOf(tenant)
   return own and cjson.decode(own) or limits.current().perTenant
 end
 
-local function letGo(tenant)
+-- Puts as many of a tenant's held lines back into the ring as it has room for, the best of each shelf.
+local function letGoNow(tenant)
+  local room, from, to = math.min(tenants.room(tenant), C.BATCH_COUNT), '[' .. tenant .. '\t', '(' .. tenant .. '\n'
+  while room > 0 do
+    local first = run('ZRANGEBYLEX', K.held, from, to, 'LIMIT', '0', '1')[1]
+    if not first then return end
+    local shelf = string.match(first, '^[^\t]*\t[^\t]*')
+    lines.unhold(ranges.under(K.held, shelf, room))
+    from = '(' .. shelf .. '\n'
+  end
+end
+
+-- A claim calls this first, and so does the end of the script.
+function tenants.letGoPending()
+  local due = mayGo
+  mayGo = {}
+  for _, tenant in ipairs(due) do letGoNow(tenant) end
+end
+
+-- The tenant may have more room than before, or fewer lines in the ring to use it.
+function tenants.letGo(tenant)
   rooms[tenant] = nil
-  if mayExist(K.held) then lines.unhold(ranges.under(K.held, tenant, C.BATCH_COUNT)) end
+  if mayGo[tenant] or not mayExist(K.held) then return end
+  mayGo[#mayGo + 1], mayGo[tenant] = tenant, true
+  atEnd(tenants.letGoPending)
 end
 
 -- Call it after a change to the table that `rules` returned.
@@ -57,7 +79,7 @@ function tenants.saveRules(tenant)
   local rules = tenants.rules(tenant)
   if next(rules) then run('HSET', K.tenantRules, tenant, cjson.encode(rules)) else run('HDEL', K.tenantRules, tenant) end
   if rules.pausedUntil then timers.set('tenant', tenant, rules.pausedUntil) end
-  letGo(tenant)
+  tenants.letGo(tenant)
 end
 
 local function measureRoom(tenant)
@@ -89,7 +111,7 @@ end
 function tenants.ended(tenant)
   runningChanges[tenant] = (runningChanges[tenant] or 0) - 1
   atEnd(save)
-  letGo(tenant)
+  tenants.letGo(tenant)
 end
 
 -- The tenant's timer: ends a pause that is over, forgets old starts, and lets the next claim look at it again.

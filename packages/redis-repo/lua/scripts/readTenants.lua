@@ -12,13 +12,27 @@ for at = 1, #rows, 2 do
   end
 end
 
+-- Prefetched commands are claimed, but count as ready.
+local prefetched, looked = {}, 0
+for _, lease in ipairs(run('ZRANGE', K.leases, '0', C.BATCH_COUNT - 1)) do
+  if looked > 10 * C.BATCH_COUNT then break end
+  local ids = {}
+  for id in pairs(leases.prefetched(lease)) do ids[#ids + 1] = id end
+  looked = looked + #ids
+  for _, id in ipairs(routes.load(ids) and ids or {}) do
+    local tenant = (routes.get(id) or routes.blank()).tenant
+    prefetched[tenant] = (prefetched[tenant] or 0) + 1
+  end
+end
+
 local function describe(tenant)
   local rules = tenants.rules(tenant)
   -- Of a tenant that is not among the longest waits, only the line of priority 0 can be found without a search.
   local ordinary = not since[tenant] and run('ZSCORE', K.waits, '\t' .. lines.bandOf(0) .. '\t' .. tenant)
   local readySince = since[tenant] or (ordinary and math.floor(ordinary / 1000))
   return {
-    tenant = tenant, ready = tonumber(run('ZSCORE', K.tenantReady, tenant)) or 0, running = tenants.running(tenant),
+    tenant = tenant, ready = (tonumber(run('ZSCORE', K.tenantReady, tenant)) or 0) + (prefetched[tenant] or 0),
+    running = math.max(0, tenants.running(tenant) - (prefetched[tenant] or 0)),
     oldestReadyMs = readySince and math.max(0, now - readySince) or nil, paused = rules.paused or false,
     pausedUntil = (rules.pausedUntil or 0) > now and rules.pausedUntil or nil, limits = rules.limits,
   }

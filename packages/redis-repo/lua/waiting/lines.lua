@@ -112,6 +112,7 @@ function lines.remove(id, route, isRecord)
   if run('ZREM', K.lines, line.name .. '\t' .. route.position .. id) == 0 then return end
   local head = ranges.under(K.lines, line.name, '1')[1]
   line.newHead = head and lines.positionIn(line, head)
+  if not head and line.tenant ~= '' then tenants.letGo(line.tenant) end
   change(line, -1)
 end
 

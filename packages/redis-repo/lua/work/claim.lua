@@ -146,6 +146,7 @@ end
 -- Claims what an exchange asks for, and wakes another worker for what it leaves. Returns whether this worker could
 -- claim more now, and a summary of the suspects that are left for it.
 function claim.ready(taking, request, limited)
+  if mayExist(K.held) then tenants.letGoPending() end
   local before, room, opensAt = #taking.ids, math.huge, nil
   local given = meta.limits and limits.current()
   if given then room, opensAt = limits.room('', given, given.concurrency and run('HLEN', K.running)) end

@@ -60,7 +60,10 @@ export class LeaseWatch {
       this.#seen.set(lease, { expiresAt, since });
       const watchLeftMs = Math.max(graceLeftMs, since + silenceMsFor(this.#leaseMs) - now);
       if (dead || watchLeftMs <= 0) silent.push({ ...sighting, silentMs: now - since });
-      const leftMs = Math.max(watchLeftMs, (expiresAt ?? 0) - storageNow);
+      // A lease that was renewed while the clock ran ahead is over once it has been silent for its length.
+      const expiresInMs = (expiresAt ?? 0) - storageNow;
+      const lengthLeftMs = since + this.#leaseMs - now;
+      const leftMs = Math.max(watchLeftMs, lengthLeftMs > 0 ? Math.min(expiresInMs, lengthLeftMs) : expiresInMs);
       // A lease that is renewed between two visits needs no extra one.
       const suspicious = since < now || (expiresAt ?? 0) <= storageNow;
       if (suspicious && leftMs > 0) lookAgainInMs = Math.min(lookAgainInMs ?? leftMs, leftMs);

@@ -48,6 +48,8 @@ class RedisSession implements WorkSession {
   readonly #caretaker: Caretaker;
   /** By queue. */
   readonly #leases = new Map<string, QueueLease>();
+  /** By lease: the offer under which the last handoff came. */
+  readonly #lastOffers = new Map<string, number>();
   #left = false;
   readonly #onClose = async (): Promise<void> => {
     await this.#options.onClosing?.();
@@ -86,7 +88,10 @@ class RedisSession implements WorkSession {
     };
     const description = JSON.stringify({ ...worker, concurrency, limits, leaseMs, channel });
     const rank = (await link.run(OPEN_LEASE, queue, [JSON.stringify(request), description])) as string;
-    if (earlier) inbox.unlisten(earlier.id);
+    if (earlier) {
+      inbox.unlisten(earlier.id);
+      this.#lastOffers.delete(earlier.id);
+    }
     const names = concurrency > 0 ? `\t${worker.handles.join('\t')}\t` : '\t';
     this.#leases.set(queue, { id: lease, rank, exchanger: new Exchanger({ leaseMs, channel, names }) });
     if (this.#left) {
@@ -104,8 +109,10 @@ class RedisSession implements WorkSession {
       this.#options.onWake(lease);
       return;
     }
+    const handoff = decodeHandoff(body);
+    this.#lastOffers.set(lease, handoff.offer);
     this.#heartbeat.noteHandoff(queue);
-    this.#options.onHandoff(lease, decodeHandoff(body));
+    this.#options.onHandoff(lease, handoff);
   }
 
   async exchange(request: ExchangeRequest): Promise<ExchangeReply | undefined> {
@@ -113,9 +120,15 @@ class RedisSession implements WorkSession {
     if (this.#parts.connection.closed || this.#left) throw closedError();
     const reply = await this.#leases.get(queue)?.exchanger.exchange(this.#link, request);
     if (!reply) return undefined;
-    this.#heartbeat.noteExchange(queue, request.holding || reply.claimed.length + reply.wanted.length > 0);
+    // A handoff under this exchange's offer may have overtaken its reply.
+    const handedSince = this.#lastOffers.get(request.lease) === request.sequence;
+    this.#heartbeat.noteExchange(
+      queue,
+      request.holding || handedSince || reply.claimed.length + reply.wanted.length > 0,
+    );
     this.#caretaker.noteLeftWork(queue, reply.leftWork);
-    if (reply.mail) void this.#parts.courier.carry(queue);
+    const carried = reply.mail && this.#parts.courier.carry(queue);
+    if (carried && this.#options.drains) await carried;
     return reply;
   }
 

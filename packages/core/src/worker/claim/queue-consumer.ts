@@ -72,6 +72,8 @@ export class QueueConsumer implements JobSource {
   reserved = 0;
   /** Whether a call to storage has failed and is being repeated. */
   stalled = false;
+  /** Whether storage may hand commands over without being asked. */
+  promisesSlots = false;
   readonly #host: ConsumerHost;
   readonly #held = new Roster<Job>();
   readonly #dueAlarm = new Alarm(() => this.requestExchange());
@@ -186,6 +188,7 @@ export class QueueConsumer implements JobSource {
     const settlements = this.settler.takeBatch();
     const request = this.#compose(lease, plan, grant, settlements);
     lease.beginExchange();
+    this.promisesSlots ||= request.offer === 'handoff';
     this.#exchangeWanted = false;
     this.reserved = plan.count + plan.ahead;
     this.#host.suspects.noteAsked(this.queue, request.suspects);
@@ -260,6 +263,7 @@ export class QueueConsumer implements JobSource {
     const early = lease.endExchange(reply, sentAt, now);
     lease.holding = request.holding || reply.claimed.length + reply.wanted.length > 0;
     this.#lastLease = lease;
+    this.promisesSlots = (reply.offered ?? 0) > 0;
     this.estimator.exchanged(now - sentAt);
     // A wake that came meanwhile may be for work that this claim did not see.
     this.more = reply.more || (this.more && this.#exchangeWanted);

@@ -12,6 +12,7 @@ import type { Executor } from './executor.js';
 import { mustSettleFirst, pace, updateBlocking } from './pacing.js';
 
 const SETTLED = Promise.resolve();
+const NONE: readonly QueueConsumer[] = [];
 
 /** Longer than a pause for garbage collection or a handler's first compilation. */
 const BLOCKING_MS = 100;
@@ -49,8 +50,8 @@ export class Runner {
   }
 
   /** A command that is handed to a worker while a handler blocks has to wait, although other workers are idle. */
-  hasBlockedLately(now: number): boolean {
-    return now - this.#blockedAt < BLOCKING_REMEMBERED_MS;
+  expectsBlocking(now: number): boolean {
+    return this.#waitingSince !== undefined || now - this.#blockedAt < BLOCKING_REMEMBERED_MS;
   }
 
   startJobs(): void {
@@ -99,6 +100,7 @@ export class Runner {
       if (!consumer || !this.#mayStart(blocksForMs, now)) {
         this.#mode = 'idle';
         if (consumer) this.startAfterTurn();
+        else this.#waitingSince = undefined;
         this.#onPause();
         return;
       }
@@ -145,14 +147,17 @@ export class Runner {
   }
 
   #mayStart(blocksForMs: number | undefined, now: number): boolean {
+    // A handler that has never run may block for any time, so the slots that were promised to storage are taken back first.
+    const promising = blocksForMs === undefined ? this.#consumers.filter(({ promisesSlots }) => promisesSlots) : NONE;
     const decision = pace({
       busyMs: this.#busyMs,
       blocksForMs,
-      outcomesPending: this.#consumers.some(hasOutcomesPending),
+      outcomesPending: promising.length > 0 || this.#consumers.some(hasOutcomesPending),
       waitedMs: now - (this.#waitingSince ?? now),
     });
     this.#waitingSince = decision === 'record' ? (this.#waitingSince ?? now) : undefined;
     if (decision !== 'start') for (const { settler } of this.#consumers) settler.hurry();
+    if (decision === 'record') for (const consumer of promising) if (!consumer.exchanging) consumer.requestExchange();
     return decision === 'start';
   }
 
