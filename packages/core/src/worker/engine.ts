@@ -12,7 +12,8 @@ import { runInCleanContext } from '../command/clean-context.js';
 import { hasCode, type KeelqError, messageOf } from '../errors.js';
 import type { Scheduler } from '../schedules/scheduler.js';
 import type { WorkSession } from '../storage/work.js';
-import { type ConsumerHost, type DrainOptions, QueueConsumer } from './claim/queue-consumer.js';
+import type { ConsumerHost, DrainOptions } from './claim/consumer-host.js';
+import { QueueConsumer } from './claim/queue-consumer.js';
 import { HeldSuspects } from './claim/suspects.js';
 import type { Job, Verdict } from './job.js';
 import type { WorkerSettings } from './options.js';
@@ -126,6 +127,8 @@ export class Engine implements ConsumerHost, ExecutorHost {
     const now = performance.now();
     const ownsSlots = this.slots.cap === undefined || this.#workedQueues === 1;
     const takesHandoffs = ownsSlots && !this.runner.expectsBlocking(now);
+    // Prefetched commands take every slot that comes free, which would keep the other queues from a shared cap.
+    const mayPrefetch = ownsSlots || !consumers.some(({ needsFreeSlot }) => needsFreeSlot);
     let allowance = (this.drain?.max ?? Number.POSITIVE_INFINITY) - this.claimed;
     let unclaimed = (this.slots.cap ?? 0) - this.slots.running;
     let eager = 0;
@@ -144,7 +147,7 @@ export class Engine implements ConsumerHost, ExecutorHost {
       const share = consumer.eager ? Math.ceil(unclaimed / eager--) : Math.min(1, unclaimed);
       const freeSlots = ownsSlots ? slots.free : Math.min(slots.free, Math.max(0, share));
       const claiming = this.#mode === 'working' && slots.capacity > 0;
-      const asked = consumer.step({ claiming, freeSlots, allowance, takesHandoffs }, now);
+      const asked = consumer.step({ claiming, freeSlots, allowance, takesHandoffs, mayPrefetch }, now);
       if (asked > 0 && unclaimed > 0) this.#turn = (first + tried + 1) % consumers.length;
       allowance -= asked;
       unclaimed -= waitsForTurn ? Math.max(0, share) : asked;
@@ -178,11 +181,12 @@ export class Engine implements ConsumerHost, ExecutorHost {
     this.wake();
   }
 
-  onSchedulesDue(consumer: QueueConsumer): void {
+  onSchedulesDue(queue: string): void {
     // A run of one chosen command is no worker of the queue, and would take declared schedules for left out.
     if (this.#mode !== 'working' || this.drain?.only !== undefined) return;
     this.firing += 1;
-    void this.#scheduler.fireDue(consumer.queue).then(() => {
+    const consumer = this.consumers.find((candidate) => candidate.queue === queue) as QueueConsumer;
+    void this.#scheduler.fireDue(queue).then(() => {
       this.firing -= 1;
       // The exchange learns when the next tick is. A worker that waits for work hears of this tick's by itself.
       if (this.drain) consumer.more = true;

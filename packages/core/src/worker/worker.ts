@@ -8,7 +8,7 @@ import { Scheduler } from '../schedules/scheduler.js';
 import { requireQueueRepository } from '../storage/repository.js';
 import { renewalIntervalMs } from '../storage/work.js';
 import { Alarm } from './alarm.js';
-import type { DrainOptions } from './claim/queue-consumer.js';
+import type { DrainOptions } from './claim/consumer-host.js';
 import { Engine } from './engine.js';
 import { checkConcurrency, toSettings, type WorkerOptions, type WorkerSettings } from './options.js';
 

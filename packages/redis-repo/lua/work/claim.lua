@@ -160,11 +160,11 @@ function claim.ready(taking, request, limited)
   local started = #taking.ids - before
   if started > 0 and given and given.rate then windows.count('', started) end
   offers.forgetWakes(taking.lease)
+  local own, suspect, foreign = surveyShelves(taking)
   if started >= room then
     if opensAt then timers.set('claim', '', opensAt) end
-    return false
+    return false, describeSuspects(suspect)
   end
-  local own, suspect, foreign = surveyShelves(taking)
   local plainWaits = run('EXISTS', K.ready) == 1
   for _, shelf in ipairs(own) do offers.wakeOne(shelf ~= '' and string.sub(shelf, 2) or nil) end
   for _, shelf in ipairs(foreign) do offers.wakeOne(string.sub(shelf, 2)) end

@@ -78,7 +78,8 @@ export class Exchanger {
   }
 
   #argsOf(link: ScriptClient, request: ExchangeRequest): string[] {
-    const { queue, lease, sequence, handed, lastHanded, holding, prefetched, suspects, only, report } = request;
+    // Whatever is not taken out here reaches the script under its own name.
+    const { queue, settlements, unstarted, ...facts } = request;
     const { leaseMs, channel, names } = this.#terms;
     const count = Math.min(request.count, this.#most);
     const ahead = Math.min(request.ahead, this.#most - count);
@@ -86,30 +87,15 @@ export class Exchanger {
     const offer = request.offer && link.sharded ? 'wake' : request.offer;
     const done: string[] = [];
     const others: object[] = [];
-    for (const settlement of request.settlements) {
+    for (const settlement of settlements) {
       if (settlement.kind === 'done') done.push(settlement.id);
       else others.push(encodeSettlement(settlement, queue));
     }
-    const header = {
-      lease,
-      sequence,
-      handed,
-      lastHanded,
-      holding,
-      prefetched,
-      count,
-      ahead,
-      suspects,
-      offer,
-      only,
-      report,
-      leaseMs,
-      channel,
-    };
+    const header = { ...facts, count, ahead, offer, leaseMs, channel };
     return [
       JSON.stringify(header),
       names,
-      JSON.stringify(request.unstarted),
+      JSON.stringify(unstarted),
       JSON.stringify(done),
       others.length > 0 ? JSON.stringify(others) : '',
     ];

@@ -16,6 +16,8 @@ export interface ClaimSnapshot {
   readonly willBeTold: boolean;
   /** How many suspects the worker may take from this queue now. */
   readonly suspectRoom: number;
+  /** Whether the last exchange asked for suspects and got none, as under a limit. Asking again at once would spin. */
+  readonly suspectsRefused?: boolean;
   /** How many more commands it may claim in all. */
   readonly allowance: number;
 }
@@ -41,7 +43,7 @@ export function planClaim(snapshot: ClaimSnapshot): ClaimPlan {
   const prefetched = Math.max(0, -freeSlots);
   // A suspect needs a free slot, and prefetched commands would take every one.
   const ahead = more && suspectRoom === 0 ? Math.max(0, Math.min(prefetchTarget - prefetched, most - count)) : 0;
-  const forSlots = count > 0 && (more || !snapshot.willBeTold || suspectRoom > 0);
+  const forSlots = count > 0 && (more || !snapshot.willBeTold || (suspectRoom > 0 && !snapshot.suspectsRefused));
   // Topping up only once half is gone gives fewer and larger exchanges.
   const forPrefetch = ahead > 0 && prefetched <= prefetchTarget / 2;
   return { count, ahead, suspects: Math.min(count, suspectRoom), worthwhile: forSlots || forPrefetch };

@@ -6,59 +6,20 @@
  * The invariant: a job is in `#held` from its claim until its verdict, and storage counts exactly those, and the ones
  * whose verdicts it has yet to get, as this lease's.
  */
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { BusConfig } from '../../bus/config.js';
 import { KeelqError } from '../../errors.js';
 import type { JournalPage } from '../../storage/journal.js';
 import { requireQueueRepository } from '../../storage/repository.js';
-import type { ClaimedCommand, ExchangeReply, ExchangeRequest, Handoff, WorkSession } from '../../storage/work.js';
+import type { ClaimedCommand, ExchangeReply, ExchangeRequest, Handoff } from '../../storage/work.js';
 import { Alarm } from '../alarm.js';
 import { Job, type JobSource, type Verdict } from '../job.js';
 import { Roster } from '../roster.js';
 import type { QueueSlots } from '../run/slots.js';
 import { Settler } from '../settle/settler.js';
+import type { ConsumerHost, Grant } from './consumer-host.js';
 import { Lease } from './lease.js';
 import { type ClaimPlan, planClaim } from './plan-claim.js';
 import { PrefetchEstimator } from './prefetch-estimator.js';
-import type { HeldSuspects } from './suspects.js';
-
-const RETRY_AFTER_MS = 250;
-
-/** For a worker that takes what is there and does not wait for more. */
-export interface DrainOptions {
-  /** The most commands to claim. */
-  readonly max: number;
-  readonly only: string | undefined;
-}
-
-export interface ConsumerHost {
-  readonly bus: BusConfig;
-  readonly workerId: string;
-  readonly session: WorkSession;
-  readonly suspects: HeldSuspects;
-  readonly prefetch: boolean;
-  readonly drain: DrainOptions | undefined;
-  /** Aborted when the worker has stopped. */
-  readonly closed: AbortSignal;
-  /** Jobs have been added to the queue's slots, or one that waited for storage may start now. */
-  onJobs(added: number): void;
-  onSchedulesDue(consumer: QueueConsumer): void;
-  onLeaseLost(queue: string, heldCommands: boolean): void;
-  onLeaseRenewed(): void;
-  /** After a call to storage has failed, and with undefined once it has worked. */
-  onHealth(caller: object, error: unknown): void;
-  abort(job: Job, reason: KeelqError): void;
-  wake(): void;
-}
-
-/** What the worker as a whole allows one queue at a step. */
-export interface Grant {
-  readonly claiming: boolean;
-  readonly freeSlots: number;
-  readonly allowance: number;
-  /** Whether free slots can be promised to storage: they are this queue's alone, and the worker is responsive. */
-  readonly takesHandoffs: boolean;
-}
+import { StorageCalls } from './storage-calls.js';
 
 export class QueueConsumer implements JobSource {
   readonly queue: string;
@@ -70,23 +31,24 @@ export class QueueConsumer implements JobSource {
   more = true;
   /** Commands asked for by the exchange under way. */
   reserved = 0;
-  /** Whether a call to storage has failed and is being repeated. */
-  stalled = false;
   /** Whether storage may hand commands over without being asked. */
   promisesSlots = false;
   readonly #host: ConsumerHost;
+  readonly #calls: StorageCalls;
   readonly #held = new Roster<Job>();
   readonly #dueAlarm = new Alarm(() => this.requestExchange());
   #lease: Lease | undefined;
   #lastLease: Lease | undefined;
   #limited = false;
   #exchangeWanted = true;
+  #suspectsRefused = false;
   #suspects: (NonNullable<ExchangeReply['suspects']> & { readonly toldAt: number }) | undefined;
 
   constructor(slots: QueueSlots, host: ConsumerHost) {
     this.queue = slots.queue;
     this.slots = slots;
     this.#host = host;
+    this.#calls = new StorageCalls(host);
     this.settler = new Settler(host.bus, host.workerId, () => host.wake());
   }
 
@@ -100,6 +62,10 @@ export class QueueConsumer implements JobSource {
   close(): void {
     this.#dueAlarm.cancel();
     this.settler.close();
+  }
+
+  get stalled(): boolean {
+    return this.#calls.stalled;
   }
 
   get leaseId(): string | undefined {
@@ -120,6 +86,18 @@ export class QueueConsumer implements JobSource {
     if (!this.#lease || this.stalled || this.slots.free <= 0) return false;
     if (this.#lease.exchanging) return this.more && this.reserved === 0;
     return this.more || this.#suspects !== undefined || !this.#willBeTold;
+  }
+
+  /** Whether it needs a slot to come free, since it has no command waiting for one and cannot prefetch any. */
+  get needsFreeSlot(): boolean {
+    const { slots } = this;
+    if (!this.#lease || this.stalled || this.reserved + slots.waiting.length > 0 || slots.running >= slots.capacity)
+      return false;
+    return this.more ? this.#prefetchTarget === 0 : !this.#lease.exchanging && !this.#willBeTold;
+  }
+
+  get #prefetchTarget(): number {
+    return this.#host.prefetch && !this.#limited ? this.estimator.target : 0;
   }
 
   get #willBeTold(): boolean {
@@ -161,10 +139,11 @@ export class QueueConsumer implements JobSource {
       claiming: grant.claiming && !this.settler.hasLateReleases,
       freeSlots: grant.freeSlots,
       unstarted: this.slots.waiting.length,
-      prefetchTarget: this.#host.prefetch && !this.#limited ? this.estimator.target : 0,
+      prefetchTarget: grant.mayPrefetch ? this.#prefetchTarget : 0,
       more: this.more,
       willBeTold: this.#willBeTold,
       suspectRoom: this.#suspectRoom(now),
+      suspectsRefused: this.#suspectsRefused,
       allowance: grant.allowance,
     });
     if (!plan.worthwhile && !this.#exchangeWanted && !this.settler.isDue(now)) return 0;
@@ -193,7 +172,7 @@ export class QueueConsumer implements JobSource {
     this.reserved = plan.count + plan.ahead;
     this.#host.suspects.noteAsked(this.queue, request.suspects);
     let sentAt = 0;
-    const reply = await this.#persist((isRepeat) => {
+    const reply = await this.#calls.persist((isRepeat) => {
       // A repeat may be answered from the first copy, so only that one's time says how fresh the lease is.
       if (!isRepeat) sentAt = performance.now();
       return this.#host.session.exchange(request);
@@ -233,31 +212,6 @@ export class QueueConsumer implements JobSource {
     };
   }
 
-  /** Repeats a call, which is safe to repeat, until storage answers or the worker has stopped. */
-  async #persist<T>(call: (isRepeat: boolean) => Promise<T>): Promise<T | undefined> {
-    const { closed } = this.#host;
-    let failed = false;
-    try {
-      while (!closed.aborted) {
-        try {
-          return await call(failed);
-        } catch (error) {
-          failed = true;
-          this.stalled = true;
-          this.#host.onHealth(call, error);
-          this.#host.wake();
-          await sleep(RETRY_AFTER_MS, undefined, { signal: closed }).catch(() => {});
-        }
-      }
-      return undefined;
-    } finally {
-      if (failed) {
-        this.stalled = false;
-        this.#host.onHealth(call, undefined);
-      }
-    }
-  }
-
   #accept(lease: Lease, request: ExchangeRequest, reply: ExchangeReply, sentAt: number): void {
     const now = performance.now();
     const early = lease.endExchange(reply, sentAt, now);
@@ -270,6 +224,7 @@ export class QueueConsumer implements JobSource {
     this.followed = reply.followed;
     this.#limited = reply.limited;
     this.#suspects = reply.suspects && { ...reply.suspects, toldAt: now };
+    this.#suspectsRefused = request.suspects !== undefined && reply.claimed.length === 0;
     if (!reply.suspects) this.#host.suspects.noteNoneWaiting();
     if (reply.wakeInMs === 0) this.#exchangeWanted = true;
     else if (reply.wakeInMs !== undefined) this.#dueAlarm.ringBy(now + reply.wakeInMs);
@@ -277,7 +232,7 @@ export class QueueConsumer implements JobSource {
     if (first?.state.phase === 'announcing') first.state.phase = 'announced';
     this.#hold(reply.claimed, now);
     if (reply.aborted.length > 0) this.#abort(new Set(reply.aborted));
-    if (reply.schedulesDue) this.#host.onSchedulesDue(this);
+    if (reply.schedulesDue) this.#host.onSchedulesDue(this.queue);
     this.#host.onJobs(reply.claimed.length);
     for (const handoff of early) this.onHandoff(handoff);
   }
@@ -320,7 +275,7 @@ export class QueueConsumer implements JobSource {
     }
     for (const job of held) this.#host.abort(job, reason);
     this.settler.refuseAll();
-    void this.#persist(() => this.open()).then(() => this.#host.onLeaseRenewed());
+    void this.#calls.persist(() => this.open()).then(() => this.#host.onLeaseRenewed());
   }
 
   #letGo(job: Job): void {
@@ -350,6 +305,6 @@ export class QueueConsumer implements JobSource {
 
   async readJournal(id: string, prefix: string, after: string | undefined): Promise<JournalPage> {
     const { journals } = requireQueueRepository(this.#host.bus.repository, 'a worker');
-    return (await this.#persist(() => journals.read(this.queue, id, prefix, after))) ?? new Promise(() => {});
+    return (await this.#calls.persist(() => journals.read(this.queue, id, prefix, after))) ?? new Promise(() => {});
   }
 }

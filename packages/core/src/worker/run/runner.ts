@@ -5,6 +5,7 @@
  * anything outside the process, promise callbacks included, counts as its blocking. After a few milliseconds of that
  * the event loop gets a turn, in which outcomes are sent, timers run and other servers in the process answer.
  */
+import { setImmediate } from 'node:timers';
 import { Alarm } from '../alarm.js';
 import type { QueueConsumer } from '../claim/queue-consumer.js';
 import type { Job } from '../job.js';
