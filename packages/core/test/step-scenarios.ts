@@ -382,7 +382,7 @@ export function stepScenarios(open) {
   });
 
   scenario(
-    'a debounced child that replaces the child of another parent cancels that one',
+    'a debounced child that replaces the child of another parent gives both its result',
     async ({ expect, start }) => {
       const debounce = { key: 'k', waitMs: 60_000 };
       const { bus, reaches } = await start((step, { id }) =>
@@ -391,7 +391,7 @@ export function stepScenarios(open) {
       await reaches('waiting');
       await bus.dispatch(Parent(), { id: 'later' });
       expect(await bus.result(Parent, 'later')).toBe('later');
-      expect((await reaches('failed')).error.cause.code).toBe('KEELQ_CANCELLED');
+      expect(await bus.result(Parent, 'p')).toBe('later');
     },
   );
 
