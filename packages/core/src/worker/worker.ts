@@ -8,7 +8,7 @@ import { Scheduler } from '../schedules/scheduler.js';
 import { requireQueueRepository } from '../storage/repository.js';
 import { renewalIntervalMs } from '../storage/work.js';
 import { Alarm } from './alarm.js';
-import type { DrainOptions } from './claim/queue-consumer.js';
+import type { DrainOptions } from './claim/consumer-host.js';
 import { Engine } from './engine.js';
 import { checkConcurrency, toSettings, type WorkerOptions, type WorkerSettings } from './options.js';
 
@@ -87,6 +87,7 @@ export class RunningWorker implements Worker {
       worker: { id, host: hostname(), pid: process.pid, sharedSlots, handles, schedules: this.#scheduler.infos },
       leaseMs,
       limits,
+      drains: engine.drain !== undefined,
       onHandoff: (lease, handoff) => engine.consumerOf(lease)?.onHandoff(handoff),
       onWake: (lease) => engine.consumerOf(lease)?.onWake(),
       onHealth: (error) => engine.onHealth(this, error),
