@@ -231,6 +231,21 @@ describe('slots', () => {
     await seen('succeeded', 60);
   });
 
+  test("under one cap, a lone command does not wait behind another queue's prefetched ones", async () => {
+    const Mail = defineCommand('mail', { queue: 'mail' });
+    const waits = [];
+    let started = 0;
+    const bulk = handle(Job, async () => {
+      if (++started % 1000 === 0) await bus.dispatch(Mail(started));
+      await nextTurn();
+    });
+    const { bus, start, seen } = setUp([bulk, handle(Mail, (sentAt) => waits.push(started - sentAt))]);
+    await bus.dispatchMany(range(4999).map(Job));
+    await start({ concurrency: 20 });
+    await seen('succeeded', 5003);
+    expect(Math.max(...waits)).toBeLessThan(200);
+  });
+
   test('setConcurrency raises the cap at once, and after lowering it starts nothing until there is room', async () => {
     const gates = range(12).map(gate);
     const company = [];

@@ -1,4 +1,5 @@
 // A dead worker's lease is ended here with releaseWorker, as a supervisor would. workers.test.ts waits for it to expire.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
@@ -30,6 +31,18 @@ describe.concurrent('deaths that no command caused', () => {
     letGo();
     await drained(redis);
     expect(idsOf(runs)).toEqual(idsOf(receipts));
+  });
+
+  test("after two, a command gets its turn although a backlog keeps the queue's limit full", async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const { id } = await bus.dispatch(Hold());
+    await killWorkers(scene, redis, 2, 1);
+    await bus.dispatchMany(times(600, () => Sleep(100)));
+
+    const handlers = [handle(Sleep, (ms) => sleep(ms))];
+    const { ran, runs } = await scene.bystander(redis, { handlers, limits: { default: { concurrency: 2 } } });
+    expect(runs.indexOf(await ran(id))).toBeLessThan(300);
   });
 
   test('after four, a long command that was in them all keeps no other slot idle, on any queue', async ({ scene }) => {
