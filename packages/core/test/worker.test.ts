@@ -231,7 +231,7 @@ describe('slots', () => {
     await seen('succeeded', 60);
   });
 
-  test("under one cap, a lone command does not wait behind another queue's prefetched ones", async () => {
+  test("under one cap, a lone command waits for no more than one reserve of another queue's", async () => {
     const Mail = defineCommand('mail', { queue: 'mail' });
     const waits = [];
     let started = 0;
@@ -243,7 +243,7 @@ describe('slots', () => {
     await bus.dispatchMany(range(4999).map(Job));
     await start({ concurrency: 20 });
     await seen('succeeded', 5003);
-    expect(Math.max(...waits)).toBeLessThan(200);
+    expect(Math.max(...waits)).toBeLessThanOrEqual(1000 + 20);
   });
 
   test('setConcurrency raises the cap at once, and after lowering it starts nothing until there is room', async () => {

@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { COMMAND_STATES, createCommandBus, defineCommand, handle, PermanentError } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
-import { drained, Hold, infoOf, Note, PATIENT, report, SOAK, test, times } from './scene.js';
+import { drained, Hold, infoOf, Note, PATIENT, report, SOAK, scriptsOf, test, times } from './scene.js';
 
 const Doomed = defineCommand('doomed');
 
@@ -133,7 +133,10 @@ describe('the work of one script', () => {
       await redis.call('CONFIG', 'RESETSTAT');
       const { eventsOf } = await scene.bystander(redis, { concurrency: 100, prefetch: false });
       await until(() => eventsOf('succeeded').length === 5000, PATIENT);
-      return infoOf(redis, 'total_commands_processed');
+      // How many exchanges a drain takes varies with timing, so the work of each is what is compared.
+      const scripts = await scriptsOf(redis);
+      expect(scripts).toBeLessThan(500);
+      return (await infoOf(redis, 'total_commands_processed')) / scripts;
     };
 
     expect(await drain(true)).toBeLessThan(1.5 * (await drain(false)));
