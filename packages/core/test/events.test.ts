@@ -1,4 +1,4 @@
-import { defineCommand, handle } from '@keelq/core';
+import { createCommandBus, defineCommand, handle, runPending } from '@keelq/core';
 import { createTestBus } from '@keelq/core/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { range } from './setup.js';
@@ -52,10 +52,29 @@ test('finds a queue that is first used later', async () => {
   const bus = createTestBus({ handlers });
   const events = bus.events();
   await events.open();
-  await bus.dispatch(Job(), { queue: 'new' });
+  const elsewhere = createCommandBus({ repository: bus.repository, handlers });
+  await elsewhere.dispatchMany([Mail(), Mail()], { queue: 'new' });
+  await runPending(elsewhere, { queues: ['new'] });
   await vi.advanceTimersByTimeAsync(5000);
-  await bus.drain();
-  expect(await take(events, () => true)).toMatchObject([{ queue: 'new' }]);
+  await elsewhere.dispatch(Mail(), { queue: 'new' });
+  await runPending(elsewhere, { queues: ['new'] });
+  expect(await take(events, ({ length }) => length === 2)).toMatchObject([
+    { type: 'missed', queue: 'new', count: 2 },
+    { type: 'succeeded', queue: 'new' },
+  ]);
+});
+
+test('misses nothing of a new queue that this process defines or dispatches to', async () => {
+  const { repository } = createTestBus();
+  const reader = createCommandBus({ repository });
+  const events = reader.events();
+  await events.open();
+  const worker = createCommandBus({ repository, handlers });
+  await worker.dispatch(Mail());
+  await reader.dispatch(Mail(), { queue: 'new' });
+  await runPending(worker, { queues: ['mail', 'new'] });
+  const taken = await take(events, ({ length }) => length === 2);
+  expect(taken.map(({ type, queue }) => `${type} ${queue}`).sort()).toEqual(['succeeded mail', 'succeeded new']);
 });
 
 test('tells a slow reader how many it has missed', async () => {

@@ -1,4 +1,12 @@
-import { createMemoryRepository, defineCommand, defineSchedule, handle, runPending, StorageError } from '@keelq/core';
+import {
+  createMemoryRepository,
+  defineCodec,
+  defineCommand,
+  defineSchedule,
+  handle,
+  runPending,
+  StorageError,
+} from '@keelq/core';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { aroundWrites, overriding, range, setUp } from './setup.js';
@@ -63,6 +71,44 @@ test('a schedule that the running workers left out is removed, and comes back wi
   expect(await after.schedules.get('report')).toBeUndefined();
   expect(await after(HOUR, hourly)).toEqual([]);
   expect(await after(HOUR / 2, hourly)).toEqual(['03:00']);
+});
+
+/** Does what is due as a service that shares the queue, and handles none of its scheduled commands. */
+function runOtherService({ repository }, afterMs, options = {}) {
+  repository.advance(afterMs);
+  return runPending(setUp([handle(defineCommand('other'), () => {})], { repository, ...options }).bus);
+}
+
+test('a schedule whose service is down is kept by another, and makes up one tick', async () => {
+  const after = fleet();
+  await after(0, hourly);
+  for (const _ of range(3)) await runOtherService(after, HOUR);
+  expect((await after.schedules.get('report')).nextAt).toBe(Date.parse('2027-01-01T01:00Z'));
+  expect(await after(0, hourly)).toEqual(['01:00']);
+  expect(await after(HOUR / 2, hourly)).toEqual(['04:00']);
+});
+
+test('a schedule whose service stays down for 30 days is forgotten', async () => {
+  const after = fleet();
+  await after(0, hourly);
+  await runOtherService(after, HOUR);
+  await runOtherService(after, 30 * 24 * HOUR - 1);
+  expect(await after.schedules.get('report')).toBeDefined();
+  await runOtherService(after, 1);
+  expect(await after.schedules.get('report')).toBeUndefined();
+});
+
+test('the service that fires a tick needs none of its codecs, and has no say in what is kept', async () => {
+  const after = fleet();
+  const { repository } = after;
+  const Visit = defineCommand('visit', { maxAttempts: 1 });
+  class Page {}
+  const codecs = [defineCodec('Page', Page, { encode: () => 0, decode: () => new Page() })];
+  const owner = setUp([handle(Visit, () => Promise.reject(new Error('no')))], { repository, codecs });
+  await owner.bus.schedules.upsert(defineSchedule('visit', Visit(new Page()), { everyMs: HOUR }));
+  await runOtherService(after, HOUR, { keepFailed: false, middleware: [{ dispatch: (_, next) => next() }] });
+  await runPending(owner.bus);
+  expect(await owner.counts()).toMatchObject({ failed: 1 });
 });
 
 test("an operator's pause outlasts a restart of the workers, and no tick of the pause is made up", async () => {

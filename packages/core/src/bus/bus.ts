@@ -93,12 +93,12 @@ export function createCommandBus(options: BusOptions): CommandBus {
     dispatchMany: (commands, shared) => dispatchMany(config, dispatcher, commands, shared),
     execute: (command) => execute(config, command) as Promise<never>,
     request: (command, requestOptions) => request(internals, command, requestOptions) as Promise<never>,
-    status: (definition, id, lookup) => status(config, definition, id, lookup) as Promise<never>,
-    result: (definition, id, wait) => result(config, definition, id, wait) as Promise<never>,
-    watch: (definition, id, wait) => watch(config, definition, id, wait) as AsyncGenerator<never, void>,
-    cancel: (definition, id, lookup) => cancel(config, definition, id, lookup),
-    notify: (definition, id, topic, value, lookup) => notify(config, definition, id, { topic, value }, lookup),
-    events: (eventOptions) => new MergedEvents(config, eventOptions),
+    status: (definition, id, lookup) => status(internals, definition, id, lookup) as Promise<never>,
+    result: (definition, id, wait) => result(internals, definition, id, wait) as Promise<never>,
+    watch: (definition, id, wait) => watch(internals, definition, id, wait) as AsyncGenerator<never, void>,
+    cancel: (definition, id, lookup) => cancel(internals, definition, id, lookup),
+    notify: (definition, id, topic, value, lookup) => notify(internals, definition, id, { topic, value }, lookup),
+    events: (eventOptions) => new MergedEvents(internals, eventOptions),
     schedules: new BusSchedules(internals),
   };
   return Object.assign(bus, { [INTERNALS]: internals });

@@ -102,6 +102,11 @@ export function policyNamed(name: string): CommandPolicy | undefined {
   return definedPolicies().get(name);
 }
 
+/** The queues of all the definitions in this process. */
+export function definedQueues(): string[] {
+  return [...definedPolicies().values()].map(({ queue }) => queue);
+}
+
 /** Undefined for a command that was written by hand or copied. */
 export function policyOf(command: Command): CommandPolicy | undefined {
   return (command as { [POLICY]?: CommandPolicy } | undefined)?.[POLICY];

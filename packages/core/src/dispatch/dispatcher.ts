@@ -3,6 +3,7 @@ import { type DispatchContext, runHooks } from '../bus/middleware.js';
 import { payloadToStore } from '../command/stored-payload.js';
 import { DispatchError } from '../errors.js';
 import { misuse } from '../limits.js';
+import { CatchUp, othersHaveRelayed } from '../relay/catch-up.js';
 import { Fallbacks } from '../relay/fallback.js';
 import { OutboxRelay } from '../relay/outbox-relay.js';
 import { isQueueRepository, requireQueueRepository } from '../storage/repository.js';
@@ -18,10 +19,14 @@ type Turnstile = (store: () => Promise<Receipt>) => Promise<Receipt>;
 
 /** Takes a prepared command through the dispatch hooks and into storage. */
 export class Dispatcher {
+  /** Each is told the queue of every command that is about to be stored. */
+  readonly queueListeners = new Set<(queue: string) => void>();
   readonly #bus: BusConfig;
   readonly #batcher: WriteBatcher | undefined;
   readonly #fallbacks: Fallbacks | undefined;
   readonly #transactions: TransactionWriter | undefined;
+  readonly #relay: OutboxRelay | undefined;
+  readonly #catchUp = new CatchUp((queue, since) => this.#hasArrived(queue, since));
 
   constructor(bus: BusConfig) {
     this.#bus = bus;
@@ -33,8 +38,23 @@ export class Dispatcher {
     this.#fallbacks.watch(bus.fallback);
     for (const { policy } of bus.handlers.values()) this.#fallbacks.watch(policy.fallback ?? []);
     if (!bus.outbox) return;
-    const relay = bus.outbox.relays ? new OutboxRelay(bus, bus.repository, bus.outbox) : undefined;
-    this.#transactions = new TransactionWriter(bus.outbox, (token) => relay?.expect(token));
+    this.#relay = bus.outbox.relays ? new OutboxRelay(bus, bus.repository, bus.outbox) : undefined;
+    this.#transactions = new TransactionWriter(bus.outbox, (token) => this.#relay?.expect(token));
+  }
+
+  /**
+   * Gives the commands that wait in this bus's databases a moment to reach a queue, and resolves with whether they all
+   * have. Undefined when there is nothing to wait for.
+   */
+  catchUp(queue: string): Promise<boolean> | undefined {
+    return this.#bus.outbox || this.#fallbacks?.hasBacklog(queue) ? this.#catchUp.wait(queue) : undefined;
+  }
+
+  async #hasArrived(queue: string, since: number): Promise<boolean> {
+    const { outbox, repository } = this.#bus;
+    if (requireQueueRepository(repository, 'a relay').writer.closed) return true;
+    if (this.#fallbacks?.hasBacklog(queue)) return false;
+    return !outbox || (this.#relay?.moveNow(queue) ?? othersHaveRelayed(outbox, queue, since));
   }
 
   send(outgoing: Outgoing, turnstile?: Turnstile): Promise<Receipt> {
@@ -56,6 +76,7 @@ export class Dispatcher {
 
   #store(outgoing: Outgoing): Promise<Receipt> {
     const { command } = outgoing;
+    if (this.queueListeners.size > 0) for (const listener of this.queueListeners) listener(command.queue);
     const stored = this.#route(outgoing);
     const { emit } = this.#bus;
     if (!emit) return stored;

@@ -52,6 +52,10 @@ export class Fallbacks {
     }
   }
 
+  hasBacklog(queue: string): boolean {
+    return this.#recovery.hasBacklog(queue);
+  }
+
   send(command: NewCommand, chain: readonly FallbackTarget[]): Promise<Receipt> {
     const targets = this.#mayRunInline(command) ? chain : chain.filter((target) => target !== 'inline');
     if (targets.length === 0 || this.#writer.closed) return this.#batcher.add(command);

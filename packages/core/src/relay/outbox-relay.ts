@@ -35,7 +35,8 @@ export function pollDelayMs(sinceOwnRowMs: number, sinceActivityMs: number): num
 
 interface QueueState {
   readonly relay: QueueRelay;
-  /** Infinite while its rows are being moved. */
+  /** Set while its rows are being moved. Resolves with whether none was left. */
+  draining?: Promise<boolean>;
   restUntil: number;
 }
 
@@ -102,7 +103,7 @@ export class OutboxRelay {
     try {
       const queues = await this.#table.queues();
       this.#failing.delete(undefined);
-      for (const queue of queues) void this.#drain(queue);
+      for (const queue of queues) if (performance.now() >= this.#stateOf(queue).restUntil) void this.#drain(queue);
     } catch (error) {
       if (hasCode(error, 'KEELQ_CLOSED')) return this.#endHints();
       this.#noteFailure(undefined, error);
@@ -110,20 +111,31 @@ export class OutboxRelay {
     this.#schedule();
   }
 
-  async #drain(queue: string): Promise<void> {
+  /** Moves a queue's committed rows without waiting for the next poll, and resolves with whether none was left. */
+  async moveNow(queue: string): Promise<boolean> {
+    await this.#stateOf(queue).draining;
+    return this.#drain(queue);
+  }
+
+  #drain(queue: string): Promise<boolean> {
     const state = this.#stateOf(queue);
-    if (performance.now() < state.restUntil) return;
-    state.restUntil = Number.POSITIVE_INFINITY;
-    let restMs = 0;
+    state.draining ??= this.#passUntilEmpty(queue, state).finally(() => {
+      state.draining = undefined;
+    });
+    return state.draining;
+  }
+
+  async #passUntilEmpty(queue: string, state: QueueState): Promise<boolean> {
     try {
       let pass = await state.relay.pass([this.#table]);
       while (pass.more && !pass.outrun) pass = await state.relay.pass([this.#table]);
-      if (pass.more) restMs = REST_MS;
+      if (pass.more) state.restUntil = performance.now() + REST_MS;
+      return !pass.more && !pass.outrun;
     } catch (error) {
-      restMs = REST_MS;
+      state.restUntil = performance.now() + REST_MS;
       this.#noteFailure(queue, error);
+      return false;
     }
-    state.restUntil = performance.now() + restMs;
   }
 
   #stateOf(queue: string): QueueState {

@@ -55,6 +55,11 @@ export class Recovery {
     });
   }
 
+  /** Whether this bus knows of parked commands that the queue has yet to get. */
+  hasBacklog(queue: string): boolean {
+    return this.#queues.get(queue)?.backlog ?? false;
+  }
+
   noteSuccess(): void {
     if (!this.#incident) return;
     for (const { outage, backlog } of this.#queues.values()) if (outage || backlog) return;

@@ -3,22 +3,27 @@
  * for its next page only when the reader has been through the one before. So a slow reader holds one page for each
  * queue, and falls behind in storage, which is bounded and counts what it drops.
  */
-import type { BusConfig } from '../bus/config.js';
+import type { BusInternals } from '../bus/internals.js';
+import { definedQueues } from '../command/definition.js';
 import { hasCode } from '../errors.js';
 import { checkKnown, checkQueue, invalidOption } from '../limits.js';
 import { type QueueRepository, requireQueueRepository } from '../storage/repository.js';
 import type { EventFeed, QueueEvent } from '../storage/results.js';
+import type { Totals } from '../storage/tally.js';
 import { Mailbox } from './mailbox.js';
 import { checkPatience, onAbort } from './patience.js';
 
 export interface EventOptions {
-  /** Default: every queue. One that is first used later is followed within five seconds. */
+  /**
+   * Default: every queue. One that this process neither defines nor dispatches to, and that is first used later, is
+   * found within five seconds. Its events then start with a `missed` one.
+   */
   readonly queues?: readonly string[];
   /** Ends the loop with the signal's reason. */
   readonly signal?: AbortSignal;
 }
 
-/** Stands in for events that storage dropped before the reader came to them. */
+/** Stands in for events that storage dropped before the reader came to them, or that came before their queue was found. */
 export interface MissedEvents {
   readonly type: 'missed';
   readonly queue: string;
@@ -35,11 +40,18 @@ export interface EventStream extends AsyncIterable<QueueEvent | MissedEvents> {
 
 const FIND_QUEUES_EVERY_MS = 5000;
 
+/** How the stream came to know of a queue. */
+type Found = 'at-start' | 'by-dispatch' | 'by-search';
+
 interface Page {
   readonly queue: string;
   readonly feed: EventFeed;
   readonly events: readonly QueueEvent[];
   readonly missed: number;
+}
+
+function countRuns(history: readonly Totals[]): number {
+  return history.reduce((sum, { succeeded, retried, failed }) => sum + succeeded + retried + failed, 0);
 }
 
 export class MergedEvents implements EventStream {
@@ -48,14 +60,17 @@ export class MergedEvents implements EventStream {
   readonly #queues: readonly string[] | undefined;
   readonly #handled: readonly string[];
   readonly #signal: AbortSignal | undefined;
+  readonly #dispatchListeners: Set<(queue: string) => void>;
   readonly #feeds = new Map<string, EventFeed>();
+  /** The queues that have a feed, or are getting one. */
+  readonly #followed = new Set<string>();
   readonly #pages = new Mailbox<Page | 'closed'>();
   #opening: Promise<void> | undefined;
   #timer: NodeJS.Timeout | undefined;
   #stopListening: (() => void) | undefined;
   #closed = false;
 
-  constructor(bus: BusConfig, options: EventOptions = {}) {
+  constructor({ config: bus, dispatcher }: BusInternals, options: EventOptions = {}) {
     this.#repository = requireQueueRepository(bus.repository, 'events');
     checkKnown('events', options, ['queues', 'signal']);
     const { queues, signal } = options;
@@ -65,6 +80,7 @@ export class MergedEvents implements EventStream {
     this.#queues = queues?.map(checkQueue);
     this.#handled = [...bus.handlers.values()].map(({ policy }) => policy.queue);
     this.#signal = signal;
+    this.#dispatchListeners = dispatcher.queueListeners;
   }
 
   open(): Promise<void> {
@@ -79,6 +95,7 @@ export class MergedEvents implements EventStream {
     this.#closed = true;
     clearTimeout(this.#timer);
     this.#stopListening?.();
+    this.#dispatchListeners.delete(this.#onDispatch);
     for (const feed of this.#feeds.values()) feed.close();
     this.#feeds.clear();
     this.#pages.put('closed');
@@ -102,9 +119,19 @@ export class MergedEvents implements EventStream {
     checkPatience({ signal: this.#signal });
     if (this.#closed) return;
     if (this.#signal) this.#stopListening = onAbort(this.#signal, this.#fail);
-    await this.#pages.unlessFailed(this.#followNewQueues());
-    if (!this.#queues) this.#lookAgainLater();
+    await this.#pages.unlessFailed(this.#followNewQueues('at-start'));
+    if (this.#queues || this.#closed) return;
+    this.#dispatchListeners.add(this.#onDispatch);
+    this.#lookAgainLater();
   }
+
+  readonly #onDispatch = (queue: string): void => {
+    if (!this.#followed.has(queue)) this.#follow(queue, 'by-dispatch').catch(this.#failUnlessOutage);
+  };
+
+  readonly #failUnlessOutage = (error: unknown): void => {
+    if (!hasCode(error, 'KEELQ_UNAVAILABLE')) this.#fail(error);
+  };
 
   readonly #fail = (error: unknown): void => {
     this.#pages.fail(error);
@@ -114,23 +141,36 @@ export class MergedEvents implements EventStream {
   #lookAgainLater(): void {
     if (this.#closed) return;
     const look = async (): Promise<void> => {
-      await this.#followNewQueues().catch((error) => hasCode(error, 'KEELQ_UNAVAILABLE') || this.#fail(error));
+      await this.#followNewQueues('by-search').catch(this.#failUnlessOutage);
       this.#lookAgainLater();
     };
     this.#timer = setTimeout(look, FIND_QUEUES_EVERY_MS).unref();
   }
 
-  async #followNewQueues(): Promise<void> {
-    const queues = this.#queues ?? [...(await this.#repository.inspector.queues()), ...this.#handled];
-    const unfollowed = [...new Set(queues)].filter((queue) => !this.#feeds.has(queue));
-    await Promise.all(unfollowed.map((queue) => this.#follow(queue)));
+  async #followNewQueues(found: Found): Promise<void> {
+    const queues = this.#queues ?? [
+      ...(await this.#repository.inspector.queues()),
+      ...this.#handled,
+      ...definedQueues(),
+    ];
+    const unfollowed = [...new Set(queues)].filter((queue) => !this.#followed.has(queue));
+    await Promise.all(unfollowed.map((queue) => this.#follow(queue, found)));
   }
 
-  async #follow(queue: string): Promise<void> {
-    const feed = await this.#repository.results.follow(queue);
-    if (this.#closed || this.#feeds.has(queue)) return feed.close();
+  async #follow(queue: string, found: Found): Promise<void> {
+    const { results, inspector } = this.#repository;
+    this.#followed.add(queue);
+    const feed = await results.follow(queue).catch((error) => {
+      this.#followed.delete(queue);
+      throw error;
+    });
+    if (this.#closed) return feed.close();
     this.#feeds.set(queue, feed);
-    this.#askFor(queue, feed);
+    // A queue that is found late is new, so its whole history is what the reader has missed. Workers report their runs
+    // a moment after they end, so even an empty history does not prove that nothing was missed.
+    const runs = found === 'at-start' ? 0 : await inspector.history(queue).then(countRuns, () => 1);
+    const missed = found === 'by-search' ? Math.max(1, runs) : runs;
+    this.#pages.put({ queue, feed, events: [], missed });
   }
 
   #askFor(queue: string, feed: EventFeed): void {

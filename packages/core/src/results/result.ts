@@ -15,7 +15,7 @@ import type { Ending, Watch } from '../storage/results.js';
 import { resolveKeep } from '../storage/retention.js';
 import { fromStoredError } from '../storage/stored-error.js';
 import { checkPatience, type Patience, whenOver } from './patience.js';
-import { goneError, type LookupOptions, type Target, toTarget, unknownError } from './target.js';
+import { arrivalOf, goneError, type LookupOptions, type Target, toTarget, unknownError } from './target.js';
 
 /** `timeoutMs` is 30,000 by default, here and for a request. */
 export interface ResultOptions extends LookupOptions, Patience {}
@@ -39,18 +39,22 @@ export async function request(bus: BusInternals, given: Command, options: Reques
 }
 
 export async function result(
-  bus: BusConfig,
+  internals: BusInternals,
   definition: { readonly policy: CommandPolicy },
   id: string,
   options: ResultOptions = {},
 ): Promise<unknown> {
+  const bus = internals.config;
   const target = toTarget(bus, RESULT, definition, id, options);
   if (!resolveKeep(definition.policy, bus)?.completed) {
     throw misuse(`"${target.name}" keeps no result. Give its definition or this bus keepCompleted, or use request`);
   }
   const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
   checkPatience({ timeoutMs, signal });
-  return awaitResult(bus, target, { timeoutMs, signal }, async () => undefined);
+  return awaitResult(bus, target, { timeoutMs, signal }, async (_, isWaiting) => {
+    await arrivalOf(internals, target, isWaiting);
+    return undefined;
+  });
 }
 
 /** `send` dispatches the command together with the watch, unless it was dispatched earlier. */
@@ -58,7 +62,7 @@ async function awaitResult(
   bus: BusConfig,
   target: Target,
   patience: Patience,
-  send: (watch: Watch) => Promise<Receipt | undefined>,
+  send: (watch: Watch, isWaiting: () => boolean) => Promise<Receipt | undefined>,
 ): Promise<unknown> {
   const watch = target.repository.results.watch(target.queue, target.id);
   let waiting = true;
@@ -68,7 +72,7 @@ async function awaitResult(
       callOff = whenOver(target, patience, reject);
       // The dispatch has the first word: a closed repository, or a hook that throws, is reported as by `dispatch`.
       watch.ending.catch(() => undefined);
-      send(watch)
+      send(watch, () => waiting)
         .then((receipt) => {
           if (waiting) watch.start(receipt?.duplicate === false, receipt?.id);
           return watch.ending;

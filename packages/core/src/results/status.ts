@@ -1,4 +1,5 @@
 import type { BusConfig } from '../bus/config.js';
+import type { BusInternals } from '../bus/internals.js';
 import type { CommandPolicy } from '../command/definition.js';
 import { describeSteps, type StepStatus } from '../steps/describe.js';
 import type { CommandDetail } from '../storage/inspector.js';
@@ -42,22 +43,28 @@ const STATUS = { name: 'status', options: ['queue'] };
 const CANCEL = { name: 'cancel', options: ['queue'] };
 
 export async function status(
-  bus: BusConfig,
+  { config: bus, dispatcher }: BusInternals,
   definition: { readonly policy: CommandPolicy },
   id: string,
   options: LookupOptions = {},
 ): Promise<CommandStatus | undefined> {
-  const found = await readStatus(bus, toTarget(bus, STATUS, definition, id, options));
+  const target = toTarget(bus, STATUS, definition, id, options);
+  let found = await readStatus(bus, target);
+  // The command, or a later one with its id, may still be in a database. Polling a pending one asks only the queue.
+  const caughtUp = typeof found === 'object' && !hasEnded(found.state) ? undefined : dispatcher.catchUp(target.queue);
+  if (caughtUp) found = await caughtUp.then(() => readStatus(bus, target));
   return found === 'other' ? undefined : found;
 }
 
 export async function cancel(
-  bus: BusConfig,
+  { config: bus, dispatcher }: BusInternals,
   definition: { readonly policy: CommandPolicy },
   id: string,
   options: LookupOptions = {},
 ): Promise<boolean> {
   const { repository, queue, name } = toTarget(bus, CANCEL, definition, id, options);
+  const caughtUp = dispatcher.catchUp(queue);
+  if (caughtUp) await caughtUp;
   return (await repository.inspector.apply('cancel', queue, [id], { name })) > 0;
 }
 

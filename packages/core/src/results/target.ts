@@ -1,4 +1,5 @@
 import type { BusConfig } from '../bus/config.js';
+import type { BusInternals } from '../bus/internals.js';
 import type { CommandPolicy } from '../command/definition.js';
 import { KeelqError } from '../errors.js';
 import { checkId, checkKnown, checkQueue, invalidOption } from '../limits.js';
@@ -32,6 +33,23 @@ export function toTarget(
   checkKnown(call.name, options, call.options);
   const { name, queue } = definition.policy;
   return { repository, name, queue: checkQueue(options.queue ?? queue), id: checkId('id', id) };
+}
+
+/**
+ * Resolves once the command has reached its queue or is known not to be on its way, or `isWanted` gives false.
+ * Undefined when the bus has no database in which it could be waiting.
+ */
+export function arrivalOf(
+  { dispatcher }: BusInternals,
+  { repository, queue, id }: Target,
+  isWanted: () => boolean,
+): Promise<void> | undefined {
+  const afterRound = async (caughtUp: boolean): Promise<void> => {
+    if (caughtUp || !isWanted()) return;
+    const found = await repository.inspector.find(queue, id, { content: false }).catch(() => undefined);
+    if (!found) await dispatcher.catchUp(queue)?.then(afterRound);
+  };
+  return dispatcher.catchUp(queue)?.then(afterRound);
 }
 
 export function goneError({ name, id }: Target, why: string): KeelqError {

@@ -5,13 +5,14 @@
  */
 import { isDeepStrictEqual } from 'node:util';
 import type { BusConfig } from '../bus/config.js';
+import type { BusInternals } from '../bus/internals.js';
 import type { CommandPolicy } from '../command/definition.js';
 import { hasCode } from '../errors.js';
 import type { Ending } from '../storage/results.js';
 import { Mailbox } from './mailbox.js';
 import { checkPatience, type Patience, whenOver } from './patience.js';
 import { type CommandStatus, hasEnded, readStatus } from './status.js';
-import { type LookupOptions, type Target, toTarget, unknownError } from './target.js';
+import { arrivalOf, type LookupOptions, type Target, toTarget, unknownError } from './target.js';
 
 /** A watch has no timeout by default. */
 export interface WatchOptions extends LookupOptions, Patience {}
@@ -24,11 +25,12 @@ const READ_AGAIN_MS = 500;
 type News = 'changed' | { readonly ending: Ending | undefined };
 
 export async function* watch(
-  bus: BusConfig,
+  internals: BusInternals,
   definition: { readonly policy: CommandPolicy },
   id: string,
   options: WatchOptions = {},
 ): AsyncGenerator<CommandStatus, void> {
+  const bus = internals.config;
   const target = toTarget(bus, WATCH, definition, id, options);
   checkPatience(options);
   const news = new Mailbox<News>();
@@ -40,11 +42,14 @@ export async function* watch(
   let retry: NodeJS.Timeout | undefined;
   let last: CommandStatus | undefined;
   let ended = false;
+  let wanted = true;
   try {
     watched.ending.then((ending) => {
       ended = true;
       news.put({ ending });
     }, news.fail);
+    const arrival = arrivalOf(internals, target, () => wanted);
+    if (arrival) await news.unlessFailed(arrival);
     watched.start(false);
     for (;;) {
       const message = await news.take();
@@ -61,6 +66,7 @@ export async function* watch(
       }
     }
   } finally {
+    wanted = false;
     clearTimeout(retry);
     callOff();
     watched.stop();

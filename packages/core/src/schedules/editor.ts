@@ -39,10 +39,11 @@ export class ScheduleEditor {
     await this.#edit(queue, name, ({ now, schedule, firedAt }) => {
       if (!schedule && record.paused) return revise(record, undefined);
       if (!schedule) return revise(record, nextDueAt(name, record.timing, Math.min(firedAt ?? now, now)));
-      if (ifAbsent) return 'unchanged';
       const before = parseRecord(schedule);
+      if (ifAbsent && before?.missedAt === undefined) return 'unchanged';
       const after = { ...record, paused: record.paused ?? before?.paused };
-      return revise(after, planChange(schedule, before, after, now));
+      const times = { ...schedule, nextAt: before?.missedAt ?? schedule.nextAt };
+      return revise(after, planChange(times, before, after, now));
     });
   }
 
@@ -52,7 +53,7 @@ export class ScheduleEditor {
       if (!schedule) return 'unchanged';
       const before = requireRecord(schedule);
       if (Boolean(before.paused) === paused) return 'unchanged';
-      const after = { ...before, paused: paused || undefined };
+      const after = { ...before, paused: paused || undefined, missedAt: undefined };
       return revise(after, planChange(schedule, before, after, now));
     });
   }
@@ -101,7 +102,7 @@ export class ScheduleEditor {
   }
 }
 
-function revise(record: ScheduleRecord, nextAt: number | undefined): Target {
+export function revise(record: ScheduleRecord, nextAt: number | undefined): ScheduleChange['to'] {
   return { revision: generateId(), definition: JSON.stringify(record), nextAt };
 }
 

@@ -3,6 +3,7 @@
  * fire the schedule without the code that defined it.
  */
 import type { BusConfig } from '../bus/config.js';
+import { decodePayload } from '../codec/payload.js';
 import { toPolicy } from '../command/definition.js';
 import { type Outgoing, prepare } from '../dispatch/outgoing.js';
 import { KeelqError } from '../errors.js';
@@ -25,6 +26,11 @@ export interface ScheduleRecord {
   /** Set when it came from a worker's options, and so lasts only while some worker declares it. */
   readonly declared?: true;
   readonly paused?: true;
+  /**
+   * Set while the service that declares it is down: when the first tick that it missed was due. The stored `nextAt` is
+   * then the time at which it is forgotten.
+   */
+  readonly missedAt?: number;
 }
 
 /** Validates and encodes a schedule's command. */
@@ -58,12 +64,22 @@ export function toTickCommand(bus: BusConfig, queue: string, record: ScheduleRec
   const { command: name, payload, tenant } = record;
   const policy = bus.handlers.get(name)?.policy ?? toPolicy(name, { queue });
   const id = `${tick.schedule}@${new Date(tick.time).toISOString()}`;
-  const keep = record.keep ?? resolveKeep(policy, bus);
+  // The worker that fires a tick may belong to another service, whose defaults must not decide what is kept of it.
+  const keep = record.keep ?? (bus.handlers.has(name) ? resolveKeep(policy, bus) : undefined);
   return {
     command: { id, idGiven: true, name, queue, payload, keep, tenant, priority: record.priority || undefined, tick },
     policy,
     // Only dispatch middleware looks at the payload.
-    input: bus.dispatchHooks.length > 0 ? bus.codec.decode(payload) : undefined,
+    input: bus.dispatchHooks.length > 0 ? decodeScheduled(bus, payload) : undefined,
     fallback: [],
   };
+}
+
+/** A queue holds other services' schedules too, whose codecs this bus may lack. */
+export function decodeScheduled(bus: BusConfig, payload: string): unknown {
+  try {
+    return bus.codec.decode(payload);
+  } catch {
+    return decodePayload(payload);
+  }
 }

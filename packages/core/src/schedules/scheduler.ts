@@ -4,20 +4,26 @@
  *
  * A tick is an ordinary dispatch that also moves its schedule on, in the same step and only if the schedule is still due
  * at that time. So however many workers try a tick, and whichever of them dies on the way, it gives one command.
+ *
+ * A declared schedule that no live worker declares is not fired. If a live worker handles its command, a deploy has
+ * left it out, and it is removed. Otherwise its service is down, and it is put to rest with the tick that it is owed.
  */
 import type { BusInternals } from '../bus/internals.js';
 import { resolvePolicy } from '../dispatch/outgoing.js';
 import { LIMITS } from '../limits.js';
 import { requireQueueRepository } from '../storage/repository.js';
-import type { ScheduleStore, StoredSchedule } from '../storage/schedules.js';
+import type { ScheduleChange, ScheduleStore, StoredSchedule } from '../storage/schedules.js';
 import type { ScheduleInfo } from '../storage/work.js';
-import { ScheduleEditor } from './editor.js';
+import { revise, ScheduleEditor } from './editor.js';
 import { planDue } from './plan.js';
 import { requireRecord, type ScheduleRecord, toRecord, toTickCommand } from './record.js';
 import type { Schedule } from './schedule.js';
 
 /** Pages of due schedules under way at once, so that storage writes one while the next is read and planned. */
 const PAGES_IN_FLIGHT = 3;
+
+/** How long a declared schedule outlasts its service. */
+const REST_MS = 30 * 24 * 3_600_000;
 
 /** The name in a `schedule-failed` event when storage could not say which schedules are due. */
 const ANY_SCHEDULE = '*';
@@ -34,6 +40,8 @@ interface DuePage {
   readonly now: number;
   /** The names that live workers declare, read once and only if a schedule needs them. */
   declared?: Promise<Set<string>>;
+  /** Likewise, the names of the commands that they handle. */
+  handled?: Promise<Set<string>>;
 }
 
 export class Scheduler {
@@ -122,8 +130,8 @@ export class Scheduler {
     const { name, revision, definition, nextAt: dueAt } = stored;
     try {
       const record = requireRecord(stored);
-      if (record.declared && !(await this.#isDeclared(page, name))) {
-        await this.#editor.replace(queue, name, stored, undefined);
+      if (record.missedAt !== undefined || (record.declared && !(await this.#isDeclared(page, name)))) {
+        await this.#editor.replace(queue, name, stored, await this.#withoutDeclarer(page, stored, record));
         return;
       }
       const { tickAt, nextAt } = planDue(stored, record, now);
@@ -142,6 +150,20 @@ export class Scheduler {
     if (this.infos.some((info) => info.name === name && info.queue === page.queue)) return true;
     page.declared ??= this.#store.declared(page.queue).then((names) => new Set(names));
     return (await page.declared).has(name);
+  }
+
+  /** What becomes of a declared schedule that nobody declares. Undefined removes it. */
+  async #withoutDeclarer(page: DuePage, stored: StoredSchedule, record: ScheduleRecord): Promise<ScheduleChange['to']> {
+    const { queue, now } = page;
+    // Storage also gives out a schedule that is not due, when its clock has gone back.
+    const isDue = stored.nextAt !== undefined && stored.nextAt <= now;
+    if (isDue && record.missedAt !== undefined) return undefined;
+    page.handled ??= requireQueueRepository(this.#bus.config.repository, 'a worker')
+      .inspector.status(queue)
+      .then(({ workers }) => new Set(workers.flatMap(({ handles }) => handles)));
+    if ((await page.handled).has(record.command)) return undefined;
+    const missedAt = isDue ? stored.nextAt : planDue(stored, record, now).nextAt;
+    return revise({ ...record, missedAt }, missedAt === undefined ? undefined : now + REST_MS);
   }
 
   #report(schedule: string, error: unknown): void {

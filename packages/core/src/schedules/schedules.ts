@@ -3,14 +3,13 @@
  * gives no queue looks in all of them.
  */
 import type { BusInternals } from '../bus/internals.js';
-import { decodePayload } from '../codec/payload.js';
 import type { Receipt } from '../dispatch/options.js';
 import { checkInteger, checkKnown, checkName, checkQueue, invalidOption, LIMITS, misuse } from '../limits.js';
 import { type QueueRepository, requireQueueRepository } from '../storage/repository.js';
 import type { Overlap, StoredSchedule } from '../storage/schedules.js';
 import type { Timing } from './calendar.js';
 import { ScheduleEditor } from './editor.js';
-import { parseRecord, requireRecord, toRecord, toTickCommand } from './record.js';
+import { decodeScheduled, parseRecord, requireRecord, toRecord, toTickCommand } from './record.js';
 import type { Missed, Schedule } from './schedule.js';
 
 /** A stored schedule. Times are milliseconds since the epoch, on storage's clock. */
@@ -184,7 +183,7 @@ export class BusSchedules implements Schedules {
       name: stored.name,
       queue,
       command: record?.command ?? '',
-      payload: record && this.#decode(record.payload),
+      payload: record && decodeScheduled(this.#bus.config, record.payload),
       ...record?.timing,
       overlap: record?.overlap ?? 'queue',
       missed: record?.missed ?? 'once',
@@ -192,18 +191,9 @@ export class BusSchedules implements Schedules {
       priority: record?.priority ?? 0,
       declared: record?.declared ?? false,
       paused: record?.paused ?? false,
-      nextAt: stored.nextAt,
+      nextAt: record?.missedAt ?? stored.nextAt,
       lastTickAt: stored.lastTickAt,
     };
-  }
-
-  /** A list holds other services' schedules too, whose codecs this bus may lack. */
-  #decode(payload: string): unknown {
-    try {
-      return this.#bus.config.codec.decode(payload);
-    } catch {
-      return decodePayload(payload);
-    }
   }
 }
 

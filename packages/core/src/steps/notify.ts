@@ -1,4 +1,4 @@
-import type { BusConfig } from '../bus/config.js';
+import type { BusInternals } from '../bus/internals.js';
 import type { CommandPolicy } from '../command/definition.js';
 import { StorageError } from '../errors.js';
 import { checkName } from '../limits.js';
@@ -10,7 +10,7 @@ import { STEP_LIMITS } from './steps.js';
 const NOTIFY = { name: 'notify', options: ['queue'] };
 
 export async function notify(
-  bus: BusConfig,
+  { config: bus, dispatcher }: BusInternals,
   definition: { readonly policy: CommandPolicy },
   id: string,
   { topic, value }: { readonly topic: string; readonly value: unknown },
@@ -19,6 +19,8 @@ export async function notify(
   const { repository, queue, name } = toTarget(bus, NOTIFY, definition, id, options);
   const escaped = escapeName(checkName('topic', topic));
   const text = bus.codec.encode(value, name, 'notification', STEP_LIMITS.valueBytes);
+  const caughtUp = dispatcher.catchUp(queue);
+  if (caughtUp) await caughtUp;
   const answer = await repository.journals.notify(queue, { id, name }, escaped, text);
   if (answer !== 'full') return answer === 'stored';
   const message = `"${name}" (id ${id}) already has ${NOTIFICATIONS_KEPT} notifications that no step has taken`;
