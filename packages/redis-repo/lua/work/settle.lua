@@ -85,6 +85,9 @@ end
 function KINDS.failing(settlement)
   local record, isRecord = amended(settlement)
   if not isRecord then return end
+  -- It still owes its onFailed, so no debounced dispatch may replace it.
+  local route = routes.get(settlement.id)
+  if route and route.debounce ~= '' then admission.forgetDebounce(settlement.id, route) end
   record.crashes = ''
   records.save(K.pending, settlement.id, records.format(record))
 end
@@ -125,6 +128,10 @@ local function leaveTogether()
   transitions.leave(ids, endingsOfIds)
 end
 
+local function isAwaited(id)
+  return (mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1) or (mayExist(K.parents) and run('HEXISTS', K.parents, id) == 1)
+end
+
 local function settleEach(lease, settlements, answer)
   local ids, ended = {}, {}
   for index, settlement in ipairs(settlements) do ids[index] = settlement.id end
@@ -135,7 +142,7 @@ local function settleEach(lease, settlements, answer)
     if #leaving > 0 and (GOES_BACK[kind] or settlement.spawn) then leaveTogether() end
     if owners[index] ~= lease or ended[id] then
       refuse(answer, id, lease, not KEEPS_CLAIM[kind])
-    elseif settlement.withheld and mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1 then
+    elseif settlement.withheld and isAwaited(id) then
       answer.wanted[#answer.wanted + 1] = id
     else
       KINDS[kind](settlement)

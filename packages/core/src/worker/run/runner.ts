@@ -5,6 +5,7 @@
  * anything outside the process, promise callbacks included, counts as its blocking. After a few milliseconds of that
  * the event loop gets a turn, in which outcomes are sent, timers run and other servers in the process answer.
  */
+import { setImmediate } from 'node:timers';
 import { Alarm } from '../alarm.js';
 import type { QueueConsumer } from '../claim/queue-consumer.js';
 import type { Job } from '../job.js';
@@ -12,6 +13,11 @@ import type { Executor } from './executor.js';
 import { mustSettleFirst, pace, updateBlocking } from './pacing.js';
 
 const SETTLED = Promise.resolve();
+const NONE: readonly QueueConsumer[] = [];
+
+/** Longer than a pause for garbage collection or a handler's first compilation. */
+const BLOCKING_MS = 100;
+const BLOCKING_REMEMBERED_MS = 60_000;
 
 export class Runner {
   /** `'starting'` lasts until the promise callbacks of the last handler have run, and `'paused'` for a turn. */
@@ -24,6 +30,7 @@ export class Runner {
   readonly #blocksForMs = new Map<string, number>();
   #busyMs = 0;
   #idleMs = 0;
+  #blockedAt = Number.NEGATIVE_INFINITY;
   #waitingSince: number | undefined;
   #turn = 0;
   #last: Job | undefined;
@@ -41,6 +48,11 @@ export class Runner {
   /** While it is, exchanges wait, so that one carries all the outcomes of a burst. */
   get starting(): boolean {
     return this.#mode === 'starting';
+  }
+
+  /** A command that is handed to a worker while a handler blocks has to wait, although other workers are idle. */
+  expectsBlocking(now: number): boolean {
+    return this.#waitingSince !== undefined || now - this.#blockedAt < BLOCKING_REMEMBERED_MS;
   }
 
   startJobs(): void {
@@ -89,6 +101,7 @@ export class Runner {
       if (!consumer || !this.#mayStart(blocksForMs, now)) {
         this.#mode = 'idle';
         if (consumer) this.startAfterTurn();
+        else this.#waitingSince = undefined;
         this.#onPause();
         return;
       }
@@ -135,14 +148,17 @@ export class Runner {
   }
 
   #mayStart(blocksForMs: number | undefined, now: number): boolean {
+    // A handler that has never run may block for any time, so the slots that were promised to storage are taken back first.
+    const promising = blocksForMs === undefined ? this.#consumers.filter(({ promisesSlots }) => promisesSlots) : NONE;
     const decision = pace({
       busyMs: this.#busyMs,
       blocksForMs,
-      outcomesPending: this.#consumers.some(hasOutcomesPending),
+      outcomesPending: promising.length > 0 || this.#consumers.some(hasOutcomesPending),
       waitedMs: now - (this.#waitingSince ?? now),
     });
     this.#waitingSince = decision === 'record' ? (this.#waitingSince ?? now) : undefined;
     if (decision !== 'start') for (const { settler } of this.#consumers) settler.hurry();
+    if (decision === 'record') for (const consumer of promising) if (!consumer.exchanging) consumer.requestExchange();
     return decision === 'start';
   }
 
@@ -164,6 +180,7 @@ export class Runner {
     const job = this.#last as Job;
     const now = performance.now();
     this.#busyMs += now - since;
+    if (now - since >= BLOCKING_MS) this.#blockedAt = now;
     this.#blocksForMs.set(job.name, updateBlocking(this.#blocksForMs.get(job.name), now - since));
     this.#executor.noteBlocking(job, now - since, now);
     if (this.#unsettled === 0) this.#last = undefined;
