@@ -114,6 +114,47 @@ pair('edits during a wait give one more run, after it', async ({ expect, bus, wo
   expect(log).toEqual(['start 1', 'end 1', 'start 3', 'end 3']);
 });
 
+pair('retrying all that failed runs no step of a child again', async ({ expect, bus, inspector, work, reaches }) => {
+  let charges = 0;
+  let broken = true;
+  const child = handle(Child, async (_, { step }) => {
+    await step.run('charge', () => ++charges);
+    if (broken) throw new Error('broken');
+    return charges;
+  });
+  await work([handle(Parent, (_, { step }) => step.call('pay', Child())), child]);
+  await bus.dispatch(Parent(), { id: 'order' });
+  await reaches('failed', Parent, 'order');
+  broken = false;
+  for await (const ids of inspector.select('default', 'failed')) await inspector.apply('retry', 'default', ids);
+  expect([await bus.result(Parent, 'order', PATIENT), charges]).toEqual([1, 1]);
+});
+
+pair('an edit during a deploy does not take the place of an unfinished onFailed', async ({ expect, bus, work }) => {
+  const hooks = [];
+  const onFailed = (version, _, { signal }) => hooks.push(version) === 1 && sleep(60_000, 0, { signal });
+  const handlers = [handle(Child, (version) => (version === 1 ? Promise.reject(new Error('no')) : 2), { onFailed })];
+  const old = await work(handlers);
+  await bus.dispatch(Child(1), debounced(0));
+  await until(() => hooks.length === 1, PATIENT);
+  await old.stop({ graceMs: 0 });
+  const { id } = await bus.dispatch(Child(2), debounced(0));
+  await work(handlers);
+  expect([await bus.result(Child, id, PATIENT), hooks]).toEqual([2, [1, 1]]);
+});
+
+pair('one tick waits behind a tick that is suspended in a step', async ({ expect, bus, work, reaches }) => {
+  await work([handle(Parent, (_, { step }) => step.waitFor('go'))]);
+  await bus.schedules.upsert(defineSchedule('sync', Parent(), { cron: '0 0 29 2 *' }));
+  const first = await bus.schedules.trigger('sync');
+  await reaches('waiting', Parent, first.id);
+  const second = await bus.schedules.trigger('sync');
+  expect([second.duplicate, (await bus.schedules.trigger('sync')).duplicate]).toEqual([false, true]);
+  for (const { id } of [first, second]) await bus.notify(Parent, id, 'go', id);
+  expect(await bus.result(Parent, second.id, PATIENT)).toBe(second.id);
+  await bus.schedules.remove('sync');
+});
+
 pair('a batch keeps tenants, logs and failure hooks apart', async ({ expect, bus, work }) => {
   const hooks = [];
   const sizes = [];

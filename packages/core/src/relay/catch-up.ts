@@ -57,6 +57,8 @@ export class CatchUp {
 
 /** For a process that leaves relaying to others. Rows are moved oldest first, so the first tells of all. */
 export async function othersHaveRelayed(table: OutboxTable, queue: string, since: number): Promise<boolean> {
+  // Taken before the read and a millisecond short, so that neither a slow reply nor rounding makes a row look new.
+  const newerThanMs = performance.now() - since - 1;
   const [oldest] = (await table.read(queue, { count: 1, bytes: 1, skip: [] })).rows;
-  return !oldest || (oldest.waitedMs ?? Number.POSITIVE_INFINITY) < performance.now() - since;
+  return !oldest || (oldest.waitedMs ?? Number.POSITIVE_INFINITY) < newerThanMs;
 }
