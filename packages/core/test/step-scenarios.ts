@@ -402,6 +402,16 @@ export function stepScenarios(open) {
     expect((await reaches('failed')).error.message).toContain('each would wait for the other');
   });
 
+  scenario("so is one with its parent's name and debounce key", async ({ expect, start }) => {
+    const debounce = { key: 'k', waitMs: 0 };
+    const { result } = await start(
+      (step) => step.call('down', Child('top'), { debounce }),
+      (level, { step }) =>
+        level === 'top' && step.call('stuck', Child('leaf'), { debounce }).catch(({ message }) => message),
+    );
+    expect(await result()).toContain('each would wait for the other');
+  });
+
   scenario("so is a grandchild with that key, unless it is another queue's", async ({ expect, start }) => {
     const { result } = await start(
       (step, { id }) => (id === 'p' ? step.call('down', Child('top')) : 'ran'),

@@ -44,7 +44,7 @@ export class Backlog {
   readonly records = new Records();
   readonly audience = new Audience();
   /** The last command of each debounce key while it is pending, and when the first of those that it replaced came. */
-  readonly bursts = new Map<string, { readonly entry: Entry; readonly startedAt: number }>();
+  readonly bursts = new Map<string, { readonly entry: Entry; readonly startedAt: number; readonly directAt: number }>();
   readonly states: Readonly<Record<CommandState, Lines<Entry>>>;
   readonly #now: () => number;
   readonly #onChange: () => void;
@@ -154,7 +154,8 @@ export class Backlog {
       for (const parent of entry.otherParents ?? []) parent.report(ending);
       entry.parent?.report(ending);
     }
-    if (ending.state === 'cancelled') entry.journal?.cancelChildren();
+    const droppedAsFailed = departure.reason === 'failed' && departure.keep?.failed === false;
+    if (ending.state === 'cancelled' || droppedAsFailed) entry.journal?.cancelChildren();
   }
 
   endClaim(claim: Claim): void {

@@ -118,6 +118,7 @@ function find(
     logs,
     runs,
     parent: parent && { queue: parent.queue, id: parent.id },
+    debounceKey: entry.state === 'completed' ? undefined : entry.command.debounce?.key,
     journaled: journal !== undefined,
     worker: queue.backlog.stateOf(entry) === 'running' ? claim?.holder.workerId : undefined,
     bytes: hasContent && original !== undefined ? Buffer.from(original, 'base64') : undefined,

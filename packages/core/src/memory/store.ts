@@ -58,11 +58,13 @@ function storeDebounced(queue: Queue, command: NewCommand, debounce: Debounce): 
   const key = debounceKeyOf(command) as string;
   const last = backlog.bursts.get(key);
   const burst = last && isReplaceable(last.entry) ? last : undefined;
+  const { ageMs } = command;
+  if (burst && ageMs !== undefined && now - ageMs < burst.directAt) return { as: 'debounced', entry: burst.entry };
   const startedAt = burst?.startedAt ?? now;
   const dueAt = Math.min(now + debounce.waitMs, startedAt + (debounce.maxWaitMs ?? Number.POSITIVE_INFINITY));
   if (burst) backlog.leave(burst.entry, { reason: 'replaced' });
   const { as, entry } = storeAs(queue, { ...newEntry({ ...command, id: burst?.entry.id ?? command.id }, now), dueAt });
-  backlog.bursts.set(key, { entry, startedAt });
+  backlog.bursts.set(key, { entry, startedAt, directAt: ageMs === undefined ? now : (burst?.directAt ?? 0) });
   if (burst) Object.assign(entry, { parent: burst.entry.parent, otherParents: burst.entry.otherParents ?? [] });
   return { as: burst ? 'debounced' : as, entry };
 }

@@ -94,6 +94,7 @@ export function redeem(row: RelayRow, uniqueToken: boolean): Redeemed {
   };
   stored.delayMs = ticket && remainingDelayMs(ticket, row);
   setRouting(command, stored);
+  if (ticket && command.debounce) command.ageMs = Math.floor(ageMsOf(ticket, row));
   return { row, command, at: ticket?.at ?? 0, doubt: ticket?.doubt };
 }
 
@@ -104,10 +105,11 @@ function readTicket(parking: string): Ticket {
   throw new TypeError('its parking field is damaged');
 }
 
+function ageMsOf({ at }: Ticket, { waitedMs = Date.now() - at / 1000 }: RelayRow): number {
+  return Math.max(0, waitedMs);
+}
+
 /** The time spent in the database counts towards a delay. */
-function remainingDelayMs(
-  { at, delayMs }: Ticket,
-  { waitedMs = Date.now() - at / 1000 }: RelayRow,
-): number | undefined {
-  return delayMs === undefined ? undefined : Math.max(0, delayMs - Math.max(0, waitedMs));
+function remainingDelayMs(ticket: Ticket, row: RelayRow): number | undefined {
+  return ticket.delayMs === undefined ? undefined : Math.max(0, ticket.delayMs - ageMsOf(ticket, row));
 }

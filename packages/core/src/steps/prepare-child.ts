@@ -48,16 +48,20 @@ export class ChildPreparer {
     const command = id === undefined ? prepared : { ...prepared, id, idGiven: true, debounce: undefined };
     command.tenant ??= host.tenant;
     command.metadata = this.#encodedMetadata;
-    return bus.dispatchHooks.length > 0 || command.orderingKey ? this.#review(command, outgoing) : command;
+    return bus.dispatchHooks.length > 0 || command.orderingKey || command.debounce
+      ? this.#review(command, outgoing)
+      : command;
   }
 
   async #review(command: NewCommand, { input, policy }: Outgoing): Promise<NewCommand> {
     const { bus } = this.#scope;
     const { id, name, queue, orderingKey } = command;
-    if (orderingKey !== undefined) {
+    const key = scopedKey(command, command.debounce?.key);
+    if (key !== undefined) {
       this.#heldKeys ??= this.#scope.heldKeys();
-      if ((await this.#heldKeys).includes(scopedKey(command))) {
-        throw misuse(`"${name}" has the orderingKey of a command above it, so each would wait for the other`);
+      if ((await this.#heldKeys).includes(key)) {
+        const option = orderingKey === undefined ? 'debounce key' : 'orderingKey';
+        throw misuse(`"${name}" has the ${option} of a command above it, so each would wait for the other`);
       }
     }
     // Children are written many at a time. A hook that waited for that write could keep the others from joining it.

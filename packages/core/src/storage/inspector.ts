@@ -123,6 +123,7 @@ export interface CommandDetail extends CommandSummary {
   readonly runs: readonly AttemptRecord[];
   /** The command whose step dispatched this one. Kept while this one is pending or failed. */
   readonly parent: { readonly queue: string; readonly id: string } | undefined;
+  readonly debounceKey: string | undefined;
   /** Whether it has a journal of steps. */
   readonly journaled: boolean;
   /** The id of the worker that is running it. */

@@ -26,6 +26,11 @@ export interface NewCommand {
    * debounce key also run one at a time, as if it were their ordering key. It does not go with a given id or a delay.
    */
   debounce?: Debounce;
+  /**
+   * How long a debounced command has waited in a database. If it is older than a direct dispatch that the waiting command
+   * of its key stands for, it counts as debounced and replaces nothing.
+   */
+  ageMs?: number;
   /** Overrides the definition's. */
   maxAttempts?: number;
   /** The producer's view, for endings that no worker has a part in, such as a cancel. */

@@ -10,9 +10,10 @@ local function isTaken(id)
   return false
 end
 
+-- The waiting command of a debounce key, when its burst began, and when the last of it that came directly was dispatched.
 local function debounceOf(route)
-  local firstAt, id = string.match(run('HGET', K.debounces, route.debounce) or '', '^(%d+) (.*)$')
-  return id, tonumber(firstAt)
+  local firstAt, directAt, id = string.match(run('HGET', K.debounces, route.debounce) or '', '^(%d+) (%d+) (.*)$')
+  return id, tonumber(firstAt), tonumber(directAt)
 end
 
 function admission.forgetDebounce(id, route)
@@ -30,17 +31,19 @@ local function takeOutOfDelay(earlier, route)
 end
 
 -- Removes the waiting command with this debounce key. Returns the id that the new one gets, when it is due, and whether
--- it has that command's route and place under its key already.
+-- it has that command's route and place under its key already. It has no due time if a newer dispatch has overtaken it.
 local function debounce(id, route, timing)
-  local earlier, firstAt = debounceOf(route)
+  local earlier, firstAt, directAt = debounceOf(route)
+  local overtaken = earlier and timing.ageMs and now - timing.ageMs < directAt and directAt <= now
+  if overtaken and not holds.ownerOf(earlier) and not journals.exists(earlier) then return earlier, nil, false end
   local replaceable = earlier and not journals.exists(earlier) and children.hasRoomForParent(earlier)
   local inPlace = replaceable and takeOutOfDelay(earlier, route)
   if inPlace or (replaceable and not holds.ownerOf(earlier) and operator.remove(earlier, 'replaced')) then
     id = earlier
   else
-    firstAt = now
+    firstAt, directAt = now, 0
   end
-  if not inPlace then run('HSET', K.debounces, route.debounce, string.format('%d ', firstAt) .. id) end
+  run('HSET', K.debounces, route.debounce, string.format('%d %d ', firstAt, timing.ageMs and directAt or now) .. id)
   return id, math.min(now + timing.waitMs, firstAt + (timing.maxWaitMs or math.huge)), inPlace
 end
 
@@ -66,6 +69,7 @@ function admission.admit(givenId, body, options, simple)
   if options.debounce then
     id, dueAt, inPlace = debounce(id, route, options.debounce)
     if id ~= givenId then outcome = 'debounced' end
+    if not dueAt then return outcome, id end
   end
   if options.dedupeMs then later('ZADD', K.expiries, now + options.dedupeMs, C.NOTE_DEDUPE .. id) end
   if options.watch then watchers.add(id, options.watch) end

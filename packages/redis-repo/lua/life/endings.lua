@@ -54,7 +54,9 @@ function endings.record(ids, given)
       if watched[index] then watchers.ended(id, watched[index], endings.encode(ending)) end
       if meta.followedUntil then events.add(STATES[ending.reason], id, ending) end
     end
-    if journaled[index] then journals.close(id, not kept, STATES[ending.reason] == 'cancelled') end
+    -- A parent that has not succeeded and cannot be retried has no more use for its children.
+    local abandons = ending.reason ~= 'succeeded' and not (kept and ending.reason == 'failed')
+    if journaled[index] then journals.close(id, not kept, abandons) end
     if not kept then forgotten[#forgotten + 1] = id end
   end
   details.drop(forgotten)

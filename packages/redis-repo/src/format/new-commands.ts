@@ -3,7 +3,7 @@ import type { NewCommand } from '@keelq/core/storage';
 /** What `admission.lua` gets beside a command's record. */
 export interface AdmissionOptions
   extends Partial<Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'attempts' | 'tick'>> {
-  readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number };
+  readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number; readonly ageMs?: number };
   readonly watch?: { readonly channel: string; readonly token: string };
 }
 
@@ -36,6 +36,7 @@ const FIELDS = {
   delayMs: 'route',
   runAt: 'route',
   debounce: 'route',
+  ageMs: 'check',
   tick: 'route',
 } as const satisfies Record<keyof NewCommand, 'record' | 'check' | 'route'>;
 
@@ -63,7 +64,7 @@ export function admissionOptions(command: NewCommand, channel: string): Admissio
     dedupeMs,
     attempts,
     tick,
-    debounce: debounce && { waitMs: debounce.waitMs, maxWaitMs: debounce.maxWaitMs },
+    debounce: debounce && { waitMs: debounce.waitMs, maxWaitMs: debounce.maxWaitMs, ageMs: command.ageMs },
     watch: watch === undefined ? undefined : { channel, token: watch },
   };
 }

@@ -73,6 +73,12 @@ function escapeKey(key: string): string {
   return JSON.stringify(key).slice(1, -1);
 }
 
+/** It is read from the head, which a caller may have without the extras. */
+export function debounceKeyOf(text: string): string | undefined {
+  const implied = HEAD.exec(text)?.[7]?.split(KEY_SEPARATOR)[2];
+  return implied?.startsWith(CONSTANTS.IMPLIED_DEBOUNCE) ? JSON.parse(`"${implied.split('\x1e')[1]}"`) : undefined;
+}
+
 /** The `group` and `error` fields. */
 export function encodeError(error: StoredError | undefined): [group: string, error: string] {
   return error === undefined ? ['', ''] : [error.group, JSON.stringify(error)];

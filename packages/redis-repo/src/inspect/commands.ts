@@ -8,7 +8,7 @@ import type {
   FindOptions,
 } from '@keelq/core';
 import { couldBeId, DETAILS, decodePayload, type Ending, invalidOption, LIMITS } from '@keelq/core/storage';
-import { decodeRecord, type StoredRecord, unreadableBytes } from '../format/record.js';
+import { debounceKeyOf, decodeRecord, type StoredRecord, unreadableBytes } from '../format/record.js';
 import { Script } from '../lua/script.js';
 import type { ScriptClient } from '../transport/script-client.js';
 
@@ -122,7 +122,8 @@ export async function findCommand(
   })) as Buffer[];
   if (!factsText || !value) return undefined;
   const facts: DetailFacts = JSON.parse(factsText.toString());
-  const record = decodeRecord(id, value.toString());
+  const text = value.toString();
+  const record = decodeRecord(id, text);
   const parent = facts.parent === undefined ? undefined : JSON.parse(facts.parent);
   return {
     ...toSummary(queue, record, facts),
@@ -134,6 +135,7 @@ export async function findCommand(
     logs: linesOf(facts.logs),
     runs: linesOf<AttemptRecord>(facts.runs).slice(-DETAILS.attempts),
     parent: parent && { queue: parent.queue ?? queue, id: parent.id },
+    debounceKey: debounceKeyOf(text),
     journaled: facts.journaled,
     worker: facts.worker,
   };

@@ -27,6 +27,17 @@ export const DEBOUNCE_CASES: Cases = {
     });
   },
 
+  async 'a row that waited in a database replaces no dispatch that came after it'(rig) {
+    const slow = { waitMs: HOUR };
+    await rig.write(edit('new', slow));
+    assertFields(await rig.writeFully({ ...edit('old', slow), ageMs: HOUR }), { debounced: [[0, 'new']] });
+    assertFields(await rig.find('new'), { payload: 'new' });
+    await rig.pass(5);
+    await rig.write({ ...edit('newer', slow), ageMs: 1 });
+    assertFields(await rig.find('new'), { payload: 'newer' });
+    await rig.assertCounts({ delayed: 1 });
+  },
+
   async 'maxWaitMs counts from the first of a burst'(rig) {
     const bounded = { waitMs: HOUR, maxWaitMs: HOUR + 1 };
     const { at } = await rig.writeFully(edit('a', bounded));
