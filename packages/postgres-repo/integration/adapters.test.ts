@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { createCommandBus } from '@keelq/core';
 import { startPgBouncer, startPostgres, startRedis } from '@keelq/testkit';
@@ -116,6 +117,26 @@ describe.each([
     expect(error.message).not.toContain('private');
   });
 });
+
+// One branch of a Promise.all fails, and the library rolls back while the other is still on its way to the INSERT.
+test.for(Object.entries(LIBRARIES))(
+  '%s stores no dispatch that comes after the rollback',
+  async ([, open], context) => {
+    const rig = await startRig(context, { postgres, redis });
+    const { adapt, transact, close } = await open(postgres.url);
+    context.onTestFinished(close);
+    const slowly = { dispatch: (_, next) => sleep(100).then(next) };
+    const { bus } = rig.producer({ middleware: [slowly], database: { relay: false } });
+    let dispatched: Promise<unknown>;
+    const work = async (tx) => {
+      dispatched = bus.dispatch(Note('undone'), { transaction: adapt(tx) });
+      await Promise.all([dispatched, Promise.reject(new Error('Out of stock'))]);
+    };
+    await expect(transact(work)).rejects.toThrow('Out of stock');
+    await expect(dispatched).rejects.toMatchObject({ code: 'KEELQ_DISPATCH_FAILED' });
+    expect(await rig.rowCount()).toBe(0);
+  },
+);
 
 test('several relays share PgBouncer with the producers, and leave nothing in its sessions', async (context) => {
   const rig = await startRig(context, { postgres: bouncer, redis });

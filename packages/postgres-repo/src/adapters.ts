@@ -1,7 +1,7 @@
 // Each adapter takes the transaction object of one library, without importing that library. Each refuses the library's
 // pool or root object, which looks much the same but would commit the command whatever becomes of the transaction.
 import { misuse } from '@keelq/core/storage';
-import { type AdaptedTransaction, type Execute, notInTransaction } from './transaction.js';
+import { type AdaptedTransaction, type Execute, isPgClient, notInTransaction, toAdapted } from './transaction.js';
 
 function adapt(isTransaction: unknown, expected: string, executeInTransaction: Execute): AdaptedTransaction {
   if (isTransaction) return { executeInTransaction };
@@ -21,9 +21,13 @@ export function fromPostgresJs(sql: PostgresJsTransaction): AdaptedTransaction {
 interface DrizzleTransaction {
   execute(query: never): PromiseLike<unknown>;
   readonly rollback: unknown;
+  readonly _?: { readonly session: object };
 }
 
 export function fromDrizzle(tx: DrizzleTransaction): AdaptedTransaction {
+  // On pg, Drizzle goes on running statements after the transaction has ended. The client itself can tell that it has.
+  const { client } = (tx?._?.session ?? {}) as { client?: object };
+  if (tx?.rollback && isPgClient(client)) return toAdapted(client);
   return adapt(tx?.rollback, 'fromDrizzle takes the argument of the callback of db.transaction()', (sql, value) => {
     // Drizzle asks a query for its SQL object, and that for the text and the parameters.
     const query = { getSQL: () => ({ toQuery: () => ({ sql, params: [value] }) }) };

@@ -54,8 +54,7 @@ export class Database {
     const deadline = new Promise<never>((_, reject) => {
       timer = setTimeout(() => reject(new Error(`Postgres did not answer in ${TIMEOUT_MS} ms`)), TIMEOUT_MS);
     });
-    const config = { text, values, query_timeout: TIMEOUT_MS };
-    const answer = Promise.race([this.pool.query(config), deadline]);
+    const answer = Promise.race([this.#send(text, values), deadline]);
     this.#underWay.add(answer);
     try {
       return ([await answer].flat().at(-1) as pg.QueryResult).rows;
@@ -65,6 +64,12 @@ export class Database {
       clearTimeout(timer);
       this.#underWay.delete(answer);
     }
+  }
+
+  /** It is async because a pool with bad settings throws, where any other failure is a rejection. */
+  async #send(text: string, values: unknown[] | undefined): Promise<pg.QueryResult> {
+    const config = { text, values, query_timeout: TIMEOUT_MS };
+    return this.pool.query(config);
   }
 
   /** The name under which a queue remembers the table's rows. The first call checks the format. */

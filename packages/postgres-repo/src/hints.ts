@@ -32,7 +32,7 @@ export class Hints {
   }
 
   listen(listener: () => void): () => void {
-    if (this.#listeners.add(listener).size === 1) void this.#connect();
+    if (this.#listeners.add(listener).size === 1) this.#start();
     return () => {
       if (this.#listeners.delete(listener) && this.#listeners.size === 0) this.stop();
     };
@@ -44,6 +44,11 @@ export class Hints {
     this.#client = undefined;
   }
 
+  /** Making a client throws on bad settings, such as a missing certificate file. The relay's own queries report those. */
+  #start(): void {
+    this.#connect().catch(() => {});
+  }
+
   /** The connection is not taken from the pool, which could then never be ended. */
   async #connect(): Promise<void> {
     if (this.#database.closed) return;
@@ -52,7 +57,7 @@ export class Hints {
     const reconnect = (): void => {
       if (this.#client !== client) return;
       this.stop();
-      this.#timer = setTimeout(() => this.#connect(), RECONNECT_MS).unref();
+      this.#timer = setTimeout(() => this.#start(), RECONNECT_MS).unref();
     };
     client.on('error', reconnect).on('notification', ({ payload }) => {
       if (payload === this.#database.table.stem) for (const listener of this.#listeners) listener();

@@ -5,7 +5,7 @@ import type { Hints } from './hints.js';
 import { TableRows } from './rows.js';
 import { FORMAT_VERSION, type TableNames } from './schema.js';
 import { toStorageError } from './storage-error.js';
-import { executorOf } from './transaction.js';
+import { toAdapted } from './transaction.js';
 
 interface OutboxSettings {
   readonly relay: boolean;
@@ -33,13 +33,13 @@ export class PostgresOutbox extends TableRows implements OutboxTable {
       FROM json_to_recordset($1::text::json) AS given (id text, token text, queue text, text text)`;
   }
 
-  checkTransaction(transaction: Transaction): void {
-    executorOf(transaction);
+  join(transaction: Transaction): Transaction {
+    return toAdapted(transaction);
   }
 
   async insert(transaction: Transaction, rows: readonly OutboxRow[]): Promise<void> {
     try {
-      await executorOf(transaction)(this.#insert, JSON.stringify(rows));
+      await toAdapted(transaction).executeInTransaction(this.#insert, JSON.stringify(rows));
     } catch (error) {
       throw toStorageError(error, this.#table);
     }

@@ -55,8 +55,9 @@ export class TableRows implements RelaySource {
     this.#waiting = `${database.table.commands} WHERE ${KINDS[kind].condition} AND failed_at IS NULL`;
   }
 
-  name(): Promise<string> {
-    return this.#database.name();
+  /** Each kind has a name of its own, because a relay has the queue forget the marks of its name that it has no row for. */
+  async name(): Promise<string> {
+    return `${await this.#database.name()}/${this.#kind}`;
   }
 
   /** This is the poll. It takes one step through the index for each queue, and checks the format on the way. */

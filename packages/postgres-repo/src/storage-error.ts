@@ -5,6 +5,8 @@ import { FORMAT_VERSION, type TableNames } from './schema.js';
 /** Postgres's error codes, and the classes that their first characters name. */
 const CODES = { noTable: '42P01', noSchema: '3F000', checkFailed: '23514', diskFull: '53100' };
 const UNAVAILABLE = /^(08|53|57)/;
+const INVALID_URL =
+  'The Postgres URL is not valid. If its password has a "/", "?" or "#", escape it as encodeURIComponent does';
 
 /** The places where the drivers and ORMs keep the server's own error. */
 interface LibraryError {
@@ -36,6 +38,7 @@ export function toStorageError(cause: unknown, table: TableNames): StorageError 
     });
   }
   if (code === CODES.checkFailed && reason.includes('keelq_format')) return newerFormatError(table, 'a later one');
+  if (error.code === 'ERR_INVALID_URL') return new StorageError('KEELQ_STORAGE_REFUSED', INVALID_URL, { cause });
   const message = `Table ${table.label} cannot be used: ${reason}`;
   if (code === CODES.diskFull) return new StorageError('KEELQ_STORAGE_FULL', message, { cause });
   if (code !== '' && !UNAVAILABLE.test(code)) return new StorageError('KEELQ_STORAGE_REFUSED', message, { cause });

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { testCommandRepository } from '@keelq/core/testing';
 import { createPostgresRepository, setUpSql } from '@keelq/postgres-repo';
 import { freePort, startPostgres } from '@keelq/testkit';
@@ -146,6 +147,28 @@ test('a server that is away is unavailable, and its password is not shown', asyn
   const error = await repository.store('a', COMMAND).catch((thrown) => thrown);
   expect(error).toMatchObject({ code: 'KEELQ_UNAVAILABLE', outcome: 'not-stored' });
   expect(error.message).not.toContain('secret');
+});
+
+test.for([
+  ['postgres://app:secret#1@127.0.0.1:1/app', /URL is not valid.*password/],
+  ['postgres://app:secret@127.0.0.1:1/app?sslrootcert=/missing.pem', /missing\.pem/],
+])('%s fails each call by its cause, and does not end the process of a relay', async ([url, cause]) => {
+  const { repository } = open({ url });
+  // Vitest fails the run on a rejection that nothing handles.
+  repository.outbox.onHint(() => {});
+  const error = await repository.setUp().catch((thrown) => thrown);
+  expect(error.message).toMatch(cause);
+  expect(inspect(error)).not.toContain('secret');
+});
+
+test('two outboxes that wait for one busy client both get their turn', async () => {
+  const repositories = [open().repository, open().repository];
+  for (const repository of repositories) await repository.setUp();
+  const client = await pool.connect();
+  const row = { id: 'a', token: 'a', queue: 'default', text: '{}' };
+  await Promise.all([client.query('BEGIN'), ...repositories.map(({ outbox }) => outbox.insert(client, [row]))]);
+  await client.query('COMMIT').finally(() => client.release());
+  for (const { outbox } of repositories) expect(await outbox.backlog()).toMatchObject({ count: 1 });
 });
 
 test.each([

@@ -55,9 +55,11 @@ export function resolvePolicy(bus: BusConfig, command: Command): CommandPolicy {
 export function prepare(bus: BusConfig, given: Command, options?: DispatchOptions): Outgoing | Promise<Outgoing> {
   const policy = resolvePolicy(bus, given);
   const input = given.payload;
+  // This comes before the schema, which may still be at work when the connection has moved on to another transaction.
+  const transaction = options?.transaction === undefined ? undefined : join(bus, options.transaction);
   const payload = payloadToStore(policy, input, bus.codec);
-  if (isPromise(payload)) return payload.then((text) => assemble(bus, policy, input, text, options));
-  return assemble(bus, policy, input, payload, options);
+  if (isPromise(payload)) return payload.then((text) => assemble(bus, policy, input, text, options, transaction));
+  return assemble(bus, policy, input, payload, options, transaction);
 }
 
 function assemble(
@@ -66,6 +68,7 @@ function assemble(
   input: unknown,
   payload: string,
   options: DispatchOptions | undefined,
+  transaction: Transaction | undefined,
 ): Outgoing {
   const idGiven = options?.id !== undefined;
   const command: NewCommand = {
@@ -78,14 +81,12 @@ function assemble(
   };
   if (options !== undefined) applyOptions(command, options);
   const fallback = toFallbackChain(options?.fallback) ?? policy.fallback ?? bus.fallback;
-  const transaction = options?.transaction;
-  if (transaction !== undefined) checkTransaction(bus, transaction);
   return { command, policy, input, fallback, transaction };
 }
 
-function checkTransaction({ outbox }: BusConfig, transaction: Transaction): void {
+function join({ outbox }: BusConfig, transaction: Transaction): Transaction {
   if (!outbox) throw misuse('transaction needs a bus with an outbox: createCommandBus({ repository, outbox })');
-  outbox.checkTransaction(transaction);
+  return outbox.join(transaction);
 }
 
 function applyOptions(command: NewCommand, options: DispatchOptions): void {

@@ -11,8 +11,11 @@ export interface OutboxRow extends Omit<RelayRow, 'waitedMs'> {
 export interface OutboxTable extends RelaySource {
   /** False in a process that leaves relaying to others. */
   readonly relays: boolean;
-  /** Throws unless `insert` can use the value. */
-  checkTransaction(transaction: Transaction): void;
+  /**
+   * Called as a dispatch begins, and returns what to give `insert` for it. Throws for what is not a transaction. The
+   * dispatches of one transaction share a statement only if they get the same object.
+   */
+  join(transaction: Transaction): Transaction;
   /** Adds the rows in order, with one statement inside the transaction. Rejects with a `StorageError`. */
   insert(transaction: Transaction, rows: readonly OutboxRow[]): Promise<void>;
   /**

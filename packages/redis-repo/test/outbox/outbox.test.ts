@@ -3,6 +3,8 @@ import { createCommandBus, defineCommand } from '@keelq/core';
 import { startNode, startPostgres, startProxy, startRedis, until } from '@keelq/testkit';
 import pg from 'pg';
 import { afterAll, describe, expect, test } from 'vitest';
+import { QueueRelay } from '../../../core/dist/relay/queue-relay.js';
+import { sweepMarks } from '../../../core/dist/relay/stale-marks.js';
 import { Mail, Note, PATIENTLY, range, startRig } from './rig.js';
 
 const HOUR_MS = 3_600_000;
@@ -123,6 +125,32 @@ describe.concurrent('a dispatch in a transaction', () => {
     expect(() => createCommandBus({ repository: rig.queue, outbox: rig.pool })).toThrow(/outbox must be/);
   });
 
+  test.for(['schema', 'hook'])(
+    'that a slow %s holds up past its rollback does not join the next transaction on that connection',
+    async (slow, context) => {
+      const rig = await startRig(context, servers);
+      let resume: (value?: unknown) => void;
+      const held = new Promise((resolve) => (resume = resolve));
+      const validate = (value) => (slow === 'schema' ? held.then(() => ({ value })) : { value });
+      const Late = defineCommand('late', { schema: { '~standard': { version: 1, vendor: 'test', validate } } });
+      const middleware = [{ dispatch: (_, next) => held.then(next) }];
+      const { bus } = rig.producer({ database: { url: postgres.url, relay: false }, middleware });
+      const first = await rig.begin();
+      const late = Promise.allSettled([
+        bus.dispatch(Late(0), { transaction: first.client }),
+        bus.dispatchMany([Late(1), Late(2)], { transaction: first.client }),
+      ]);
+      await first.rollBack();
+      const second = await rig.begin();
+      resume();
+      const outcomes = await late;
+      await second.commit();
+      expect(second.client).toBe(first.client);
+      expect(outcomes.map(({ reason }) => reason?.message)).toEqual(Array(2).fill(expect.stringMatching(/has ended/)));
+      expect(await rig.rowCount()).toBe(0);
+    },
+  );
+
   test('says how to make a missing table, and takes no fallback', async (context) => {
     const rig = await startRig(context, servers);
     const outbox = rig.open({ table: 'missing', relay: false });
@@ -202,6 +230,20 @@ describe.concurrent('the relay', () => {
     expect([await rig.relayAndRun(), (await rig.marks()).length]).toEqual([[0], 1]);
     rig.producer();
     await until(async () => (await rig.marks()).length === 0 || sleep(200, false), PATIENTLY);
+  });
+
+  test("leaves alone the mark of a parked row in the same table, which a fallback's relay has yet to delete", async (context) => {
+    const rig = await startRig(context, servers);
+    const { parked } = rig.database;
+    await rig.database.store('parked', Note(0));
+    const undeletable = { name: () => parked.name(), read: (...request) => parked.read(...request) };
+    const relay = new QueueRelay(rig.queue, 'default', { onMoved() {}, onSourceError() {} });
+    await relay.pass([{ ...undeletable, remove: () => Promise.reject(new Error('no deleting')) }]);
+    expect(await rig.queue.findPendingCommand('parked')).toMatchObject({ payload: 0 });
+    await rig.queue.markAsDone('parked');
+    await sweepMarks(rig.queue, rig.database.outbox);
+    await relay.pass([parked]);
+    expect(await rig.relayAndRun()).toEqual([]);
   });
 
   test('sets a damaged row aside, and tells how many rows wait and for how long', async (context) => {

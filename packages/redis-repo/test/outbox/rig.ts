@@ -86,7 +86,9 @@ export async function startRig({ onTestFinished }, { postgres, redis }) {
 
     async marks(name = 'default') {
       const marks = [];
-      for await (const page of queue.relay.marks(name, await database.outbox.name())) marks.push(...page);
+      for (const source of [database.outbox, database.parked]) {
+        for await (const page of queue.relay.marks(name, await source.name())) marks.push(...page);
+      }
       return marks;
     },
   };
