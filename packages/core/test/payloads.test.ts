@@ -73,6 +73,29 @@ describe('a field that the schema drops', () => {
       kept,
       { ...kept, id: expect.any(String) },
     ],
+    [
+      'of an Error',
+      z.object({ message: z.string() }),
+      Object.assign(new Error('No'), row),
+      { message: 'No' },
+      { message: 'No' },
+    ],
+    [
+      'beside a value that becomes an instance with only private fields',
+      z.object({ prices: z.array(z.number().transform((cents) => new Money(cents))) }),
+      { prices: [5], ...row },
+      { prices: [5] },
+      { prices: [expect.objectContaining({ cents: 5 })] },
+    ],
+    [
+      'beside such an instance and a rename',
+      z
+        .object({ price: z.instanceof(Money), email: z.string() })
+        .transform(({ price, email }) => ({ price, to: email })),
+      { price: new Money(5), ...row },
+      { price: expect.objectContaining({ cents: 5 }), ...kept },
+      { price: expect.objectContaining({ cents: 5 }), to: 'a@b' },
+    ],
     ['that the schema read', z.preprocess(lowerKeys, email), { EMAIL: 'a@b', HASH: 'x' }, { EMAIL: 'a@b' }, kept],
   ])('is not stored: %s', async (_, schema, payload, stored, got) => {
     const sent = await send(schema, payload);

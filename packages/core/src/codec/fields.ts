@@ -42,18 +42,19 @@ export function hasEveryField(input: unknown, output: unknown, depth = 0): boole
     return true;
   }
   const items = itemsOf(input);
-  if (!items) return !isInstance(input);
+  if (!items) return !isInstance(input) && !isPlainObject(output);
   const made = itemsOf(output);
   return items.every((item, index) => hasEveryField(item, made?.[index], depth + 1));
 }
 
 /** The input's own values, in only those fields that the output has too. Instances become plain objects. */
 export function trimTo(input: unknown, output: unknown, depth = 0): unknown {
-  if (input === output || typeof input !== 'object' || depth > LIMITS.payloadDepth) return input;
-  if (isPlainObject(input) || isInstance(input)) {
+  if (input === output || typeof input !== 'object' || input === null || depth > LIMITS.payloadDepth) return input;
+  // The last case is a built-in, such as an Error, from which the schema picks fields.
+  if (isPlainObject(input) || isInstance(input) || (isPlainObject(output) && !itemsOf(input))) {
     const made: Fields = Object(output);
     const keys = Object.keys(made).filter((key) => hasField(input, key));
-    return Object.fromEntries(keys.map((key) => [key, trimTo(input[key], made[key], depth + 1)]));
+    return Object.fromEntries(keys.map((key) => [key, trimTo((input as Fields)[key], made[key], depth + 1)]));
   }
   const made = itemsOf(output);
   const items = itemsOf(input)?.map((item, index) => trimTo(item, made?.[index], depth + 1));
@@ -103,15 +104,30 @@ export function sameData(a: unknown, b: unknown, depth = 0): boolean {
   return items.length === others.length && items.every((item, index) => sameData(item, others[index], depth + 1));
 }
 
-/** Reads every value within another. `hidesData` is true if one is a function, or an instance that shows no field. */
-export function valuesIn(root: unknown): { values: Set<unknown>; hidesData: boolean } {
+/** Reads every value within another. `opaque` has those that are a function, or an instance that shows no field. */
+export function valuesIn(root: unknown): { values: Set<unknown>; opaque: unknown[] } {
   const values = new Set([root]);
-  let hidesData = false;
+  const opaque: unknown[] = [];
   // A Set's iterator also reaches what is added on the way.
   for (const value of values) {
     const inner = isPlainObject(value) || isInstance(value) ? Object.values(value) : itemsOf(value);
-    hidesData ||= typeof value === 'function' || (inner?.length === 0 && isInstance(value));
+    if (typeof value === 'function' || (inner?.length === 0 && isInstance(value))) opaque.push(value);
     for (const item of Object.values(inner ?? [])) values.add(item);
   }
-  return { values, hidesData };
+  return { values, opaque };
+}
+
+/** The instances that the output has in a place where the input has that very instance, a string or a number. */
+export function instancesInPlace(input: unknown, output: unknown): Set<unknown> {
+  const found = new Set<unknown>();
+  const visited = new Set<unknown>();
+  function visit(given: unknown, made: unknown, depth: number): void {
+    if (isInstance(made) && (given === made || ['string', 'number', 'bigint'].includes(typeof given))) found.add(made);
+    if (Object(given) !== given || visited.has(made) || depth > LIMITS.payloadDepth) return;
+    visited.add(made);
+    if (!isPlainObject(made) && !Array.isArray(made)) return;
+    for (const [key, value] of Object.entries(made)) visit((given as Fields)[key], value, depth + 1);
+  }
+  visit(input, output, 0);
+  return found;
 }

@@ -11,7 +11,15 @@
 //
 // A smaller payload is taken only after the schema has accepted it.
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { hasEveryField, isInstance, sameData, trimTo, valuesIn, withoutFields } from '../codec/fields.js';
+import {
+  hasEveryField,
+  instancesInPlace,
+  isInstance,
+  sameData,
+  trimTo,
+  valuesIn,
+  withoutFields,
+} from '../codec/fields.js';
 import type { PayloadCodec } from '../codec/payload.js';
 import { ReadWatch } from '../codec/read-watch.js';
 import type { CommandPolicy } from './definition.js';
@@ -56,8 +64,10 @@ function* findRead(input: unknown, codec: PayloadCodec): Search {
   const verdict = yield watch.copy;
   if (verdict.issues) return input;
   // The output may hold parts of the watched copy. The handler can read all of those, and listing them does so too.
-  const { values, hidesData } = valuesIn(verdict.value);
-  if (hidesData) return input;
+  const { values, opaque } = valuesIn(verdict.value);
+  // What cannot be looked into may hold any part of the input, unless it stands for one value, as a parsed id does.
+  const harmless = instancesInPlace(input, verdict.value);
+  if (opaque.some((value) => !harmless.has(value))) return input;
   // An instance may keep an object in a private field, which no walk of the output finds.
   const keepUnopened = [...values].some(isInstance);
   return (yield watch.whatWasRead(keepUnopened)).issues ? input : watch.whatWasRead(keepUnopened);
