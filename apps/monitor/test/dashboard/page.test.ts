@@ -30,6 +30,15 @@ test.each([
   expect(judge(queues, minutes).title).toBe(title);
 });
 
+test.each([
+  ['Commands are not relayed', queue({ workers: [] }), 300_000],
+  ['Commands are not relayed', queue(), 61_000],
+  ['Keeping up', queue(), 59_000],
+  ['Stalled', queue({ ready: 1, workers: [] }), 300_000],
+])('with rows in the outbox, the verdict is "%s"', (title, status, oldestMs) => {
+  expect(judge([status], [], [{ database: 'outbox', count: 2, oldestMs }]).title).toBe(title);
+});
+
 test.each([0, 2000, 5000, 9000])('a steady load draws a level line %i ms into a step', (intoMs) => {
   const point = (at, seconds) => ({
     at,

@@ -1,5 +1,5 @@
 import type { QueueStatus } from '@keelq/core';
-import type { ActivityReply } from '../../src/http/wire.js';
+import type { ActivityReply, DatabaseReport } from '../../src/http/wire.js';
 import { CONDITIONS, type Condition, conditionsOf, failedShare, type Minute } from '../../src/operations/condition.js';
 import { duration, plural } from './format.js';
 import { total } from './monitor.js';
@@ -7,6 +7,9 @@ import { total } from './monitor.js';
 export type Tone = 'good' | 'warn' | 'bad' | 'calm';
 
 export type Minutes = ActivityReply['minutes'];
+
+/** As long as a ready command waits before its queue counts as behind. */
+const UNRELAYED_MS = 60_000;
 
 /** `word` is for a queue's row, and `title` for the summary. */
 const LOOKS: Record<Condition, { tone: Tone; word: string; title: string }> = {
@@ -29,8 +32,27 @@ export function conditionOf(status: QueueStatus, minutes: Minutes): { tone: Tone
   return LOOKS[assess(status, minutes).condition];
 }
 
-/** Answers "are we keeping up?" with the worst that is true of any queue. */
-export function judge(queues: readonly QueueStatus[], minutes: Minutes): { tone: Tone; title: string; detail: string } {
+interface Verdict {
+  readonly tone: Tone;
+  readonly title: string;
+  readonly detail: string;
+}
+
+/** Answers "are we keeping up?" with the worst that is true of any queue, or of a database in front of the queues. */
+export function judge(
+  queues: readonly QueueStatus[],
+  minutes: Minutes,
+  databases: readonly DatabaseReport[] = [],
+): Verdict {
+  const verdict = judgeQueues(queues, minutes);
+  const stuck = databases.find(({ oldestMs = 0 }) => oldestMs > UNRELAYED_MS);
+  if (!stuck || verdict.tone === 'bad') return verdict;
+  const waiting = `The ${stuck.database} has ${plural(stuck.count ?? 0, 'command')} not yet in a queue`;
+  const detail = `${waiting}, and the oldest has waited ${duration(stuck.oldestMs ?? 0)}.`;
+  return { tone: 'warn', title: 'Commands are not relayed', detail };
+}
+
+function judgeQueues(queues: readonly QueueStatus[], minutes: Minutes): Verdict {
   // An idle queue beside one that is keeping up is no concern.
   const rank = (condition: Condition): number =>
     condition === 'idle' ? CONDITIONS.length : CONDITIONS.indexOf(condition);

@@ -61,7 +61,7 @@ export function Overview(): JSX.Element {
     <>
       {!stale &&
         (data ? (
-          <Summary minutes={data.minutes} />
+          <Summary minutes={data.minutes} databases={databases} />
         ) : (
           <div class="card">
             <Pending rows={2} />
@@ -84,9 +84,9 @@ export function Overview(): JSX.Element {
   );
 }
 
-function Summary({ minutes }: { minutes: Minutes }): JSX.Element {
+function Summary({ minutes, databases }: { minutes: Minutes; databases: readonly DatabaseReport[] }): JSX.Element {
   const { scope } = useMonitor();
-  const { tone, title, detail } = judge(scope, minutes);
+  const { tone, title, detail } = judge(scope, minutes, databases);
   const Icon = ICONS[tone];
   const waits = scope.flatMap(({ oldestReadyMs }) => oldestReadyMs ?? []);
   const stalled = scope.reduce((sum, status) => sum + status.stalled, 0);
