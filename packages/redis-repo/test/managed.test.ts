@@ -6,7 +6,7 @@ import { seededRandom, startCluster, startNode, startSentinel } from '@keelq/tes
 import { describe, expect } from 'vitest';
 import { parseUrl } from '../src/transport/url.js';
 import { failureOf, Note, test } from './faults/scene.js';
-import { certificateFor, imitate, infoWith, refuse } from './managed/imitation.js';
+import { certificateFor, imitate, infoWith, refuse, shardsBehindOneAddress } from './managed/imitation.js';
 
 const Double = defineCommand('double');
 const Mail = defineCommand('mail', { queue: 'mail' });
@@ -30,12 +30,6 @@ async function refusalOf(scene, target) {
   const { error } = await failureOf(() => scene.producer(target).dispatch(Note()));
   expect(error.outcome).toBe('not-stored');
   return error.cause;
-}
-
-function shardsBehindOneAddress([name, ...rest]) {
-  const keys = name.startsWith('EVAL') ? rest.slice(2, 2 + Number(rest[1])) : [];
-  const tags = new Set(keys.map((key) => /\{(.+?)\}/.exec(key)?.[1] ?? key));
-  return tags.size > 1 && refuse("CROSSSLOT Keys in request don't hash to the same slot");
 }
 
 describe.concurrent('a managed service', () => {

@@ -17,6 +17,13 @@ export function infoWith(fields: Record<string, string>) {
   return ([name]) => name === 'INFO' && ['EVAL', script, '0', ...Object.entries(fields).flat()];
 }
 
+/** Refuses a script over keys with different hash tags. */
+export function shardsBehindOneAddress([name, ...rest]) {
+  const keys = name.startsWith('EVAL') ? rest.slice(2, 2 + Number(rest[1])) : [];
+  const tags = new Set(keys.map((key) => /\{(.+?)\}/.exec(key)?.[1] ?? key));
+  return tags.size > 1 && refuse("CROSSSLOT Keys in request don't hash to the same slot");
+}
+
 /** A self-signed certificate for one name and no address. */
 export function certificateFor(name: string) {
   const [certFile, keyFile] = ['cert.pem', 'key.pem'].map((file) => join(tempDir(), file));
