@@ -80,11 +80,11 @@ export function createRedisRepository(options: RedisRepositoryOptions): RedisRep
   };
 }
 
-async function findPending(link: ScriptClient, queue: string, id: string): Promise<StoredCommand | undefined> {
+async function findPending(redis: ScriptClient, queue: string, id: string): Promise<StoredCommand | undefined> {
   if (!couldBeId(id)) return undefined;
   const [value] = await Promise.all([
-    link.read(['HGET', link.keys(queue).pending, id]),
-    link.run(CHECK_FORMAT, queue, []),
+    redis.read(['HGET', redis.keys(queue).pending, id]),
+    redis.run(CHECK_FORMAT, queue, []),
   ]);
   return value === null ? undefined : toCommand(queue, id, value as string);
 }
@@ -93,12 +93,12 @@ async function readPending(
   connection: Connection,
   onCorrupt: RedisRepositoryOptions['onCorrupt'],
 ): Promise<Map<string, StoredCommand>> {
-  const link = await connection.open();
+  const redis = await connection.open();
   const commands = new Map<string, StoredCommand>();
   const corrupt = new Map<string, CorruptCommandError>();
 
   async function scan(queue: string): Promise<void> {
-    for await (const fields of scanHash(link, link.keys(queue).pending)) {
+    for await (const fields of scanHash(redis, redis.keys(queue).pending)) {
       for (let at = 0; at < fields.length; at += 2) {
         const id = fields[at] as string;
         try {
@@ -110,7 +110,7 @@ async function readPending(
     }
   }
 
-  const read = (queue: string): Promise<unknown> => Promise.all([scan(queue), link.run(CHECK_FORMAT, queue, [])]);
+  const read = (queue: string): Promise<unknown> => Promise.all([scan(queue), redis.run(CHECK_FORMAT, queue, [])]);
   const [queues] = await Promise.all([connection.queues(), read(DEFAULT_QUEUE)]);
   for (const queue of queues.slice(1)) await read(queue);
   if (onCorrupt) for (const error of corrupt.values()) onCorrupt(error);

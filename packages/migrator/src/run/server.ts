@@ -12,33 +12,33 @@ import type { Bytes } from '../bytes.js';
 
 /** One run's use of the server. Once the run is over or aborted, every call is refused. */
 export class Server {
-  readonly link: ScriptClient;
+  readonly redis: ScriptClient;
   readonly cluster: boolean;
   readonly #connection: Connection;
   readonly #tokens: WriteTokens;
 
-  constructor(connection: Connection, link: ScriptClient, tokens: WriteTokens) {
-    this.link = link;
-    this.cluster = link.recipe.kind === 'cluster';
+  constructor(connection: Connection, redis: ScriptClient, tokens: WriteTokens) {
+    this.redis = redis;
+    this.cluster = redis.recipe.kind === 'cluster';
     this.#connection = connection;
     this.#tokens = tokens;
   }
 
   /** One undefined, unless this is a cluster. */
   nodes(): Promise<(string | undefined)[]> {
-    return this.#ask(() => primariesOf(this.link.client));
+    return this.#ask(() => primariesOf(this.redis.client));
   }
 
   /** A command that only reads, for the node that serves `key` or is named. Text comes back as Buffers. */
   read<Reply>(args: readonly Bytes[], route: { key?: Bytes; node?: string }): Promise<Reply> {
     const options = { key: route.key as string, node: route.node, repeatable: true, buffers: true };
-    return this.#ask(() => runCommand(this.link.client, args, options)) as Promise<Reply>;
+    return this.#ask(() => runCommand(this.redis.client, args, options)) as Promise<Reply>;
   }
 
   /** A script that uses none of keelq's keys. Text comes back as Buffers. */
   runOnSource<Reply>(script: RepeatableScript, args: readonly Bytes[], keys: readonly Bytes[]): Promise<Reply> {
     const call = { keys: keys as string[], args, buffers: true };
-    return this.#ask(() => runScript(this.link.client, script, call)) as Promise<Reply>;
+    return this.#ask(() => runScript(this.redis.client, script, call)) as Promise<Reply>;
   }
 
   /** A script that needs no write token, on the keys of `queue`. Text comes back as Buffers. */
@@ -49,14 +49,14 @@ export class Server {
     queue = DEFAULT_QUEUE,
   ): Promise<Reply> {
     const options = { moreKeys: keys as string[], buffers: true };
-    return this.#ask(() => this.link.run(script, queue, args, options)) as Promise<Reply>;
+    return this.#ask(() => this.redis.run(script, queue, args, options)) as Promise<Reply>;
   }
 
   /** A script that stores in `queue`. Its first two arguments are left for the write token. */
   write(script: Script, queue: string, args: Bytes[], keys: readonly Bytes[] = []): Promise<string> {
     return this.#ask(() => {
-      const link = this.#connection.preparedLink(queue) ?? this.#connection.prepare(queue);
-      return this.#tokens.run(link, script, queue, args as string[], { moreKeys: keys as string[] });
+      const redis = this.#connection.preparedClient(queue) ?? this.#connection.prepare(queue);
+      return this.#tokens.run(redis, script, queue, args as string[], { moreKeys: keys as string[] });
     }) as Promise<string>;
   }
 
@@ -92,7 +92,7 @@ export async function withServer<T>(
   });
   signal?.addEventListener('abort', abort);
   try {
-    const working = connection.open().then((link) => work(new Server(connection, link, tokens)));
+    const working = connection.open().then((redis) => work(new Server(connection, redis, tokens)));
     return await Promise.race([working.finally(() => tokens.close()), aborted]);
   } finally {
     signal?.removeEventListener('abort', abort);

@@ -18,9 +18,9 @@ export function createRelayTarget(connection: Connection, writer: RedisWriter): 
       return (await (await connection.open()).run(FORGET_MARKS, queue, [JSON.stringify({ source, marks })])) as string;
     },
     async *marks(queue, source) {
-      const link = await connection.open();
+      const redis = await connection.open();
       const read = (cursor: string): Promise<[string, string[]]> =>
-        link.read(['HSCAN', link.keys(queue).notes, cursor, 'MATCH', `${NOTE.mark}*`, 'COUNT', '400']) as Promise<
+        redis.read(['HSCAN', redis.keys(queue).notes, cursor, 'MATCH', `${NOTE.mark}*`, 'COUNT', '400']) as Promise<
           [string, string[]]
         >;
       for await (const fields of scanPages(read)) {

@@ -36,8 +36,8 @@ export class WriteTokens {
   ): Promise<unknown> {
     this.#underWay += 1;
     try {
-      const link = opening instanceof Promise ? await opening.catch(neverSent) : opening;
-      if (link !== this.#watched) this.#watch(link);
+      const redis = opening instanceof Promise ? await opening.catch(neverSent) : opening;
+      if (redis !== this.#watched) this.#watch(redis);
       const idle = this.#idleOf(queue);
       const writer = idle.pop() ?? { id: generateId(), sequence: 0, repeated: false };
       const retries = this.#retries;
@@ -46,7 +46,7 @@ export class WriteTokens {
       args[1] = `${writer.sequence}`;
       let reusable = true;
       try {
-        return await link.run(script, queue, args, options);
+        return await redis.run(script, queue, args, options);
       } catch (error) {
         const { code, message, cause, outcome } = error as StorageError;
         if (outcome === 'not-stored') throw error;
@@ -71,9 +71,9 @@ export class WriteTokens {
     return idle;
   }
 
-  #watch(link: ScriptClient): void {
-    this.#watched = link;
-    link.client.on('retry', this.#onRetry);
+  #watch(redis: ScriptClient): void {
+    this.#watched = redis;
+    redis.client.on('retry', this.#onRetry);
   }
 
   /** Waits for the writes under way and any that may follow, then removes the tokens that no late copy could need. */
@@ -84,13 +84,13 @@ export class WriteTokens {
       idleTurns = this.#underWay > 0 ? 0 : idleTurns + 1;
       await (this.#underWay > 0 ? sleep(5) : nextTurn());
     }
-    const link = this.#watched;
-    if (!link) return;
-    link.client.off('retry', this.#onRetry);
-    if (!link.client.isReady) return;
+    const redis = this.#watched;
+    if (!redis) return;
+    redis.client.off('retry', this.#onRetry);
+    if (!redis.client.isReady) return;
     const acknowledgements = [...this.#idle].flatMap(([queue, writers]) => {
       const ids = writers.splice(0).flatMap(({ id, repeated }) => (repeated ? [] : id));
-      return ids.length > 0 ? link.run(ACKNOWLEDGE, queue, ids.slice(0, 2 * LIMITS.batchCount)) : [];
+      return ids.length > 0 ? redis.run(ACKNOWLEDGE, queue, ids.slice(0, 2 * LIMITS.batchCount)) : [];
     });
     await Promise.race([Promise.allSettled(acknowledgements), sleep(CLOSE_MS.acknowledge, undefined, { ref: false })]);
   }

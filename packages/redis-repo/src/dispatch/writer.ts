@@ -53,9 +53,9 @@ export class RedisWriter implements CommandWriter {
     guard: RelayGuard | undefined,
   ): Promise<Write | undefined> {
     const { connection, tokens } = this.#parts;
-    const link = connection.preparedLink(queue) ?? connection.prepare(queue);
+    const redis = connection.preparedClient(queue) ?? connection.prepare(queue);
     const { script, args } = this.#callFor(commands, guard);
-    const reply = (await tokens.run(link, script, queue, args, this.#options)) as string;
+    const reply = (await tokens.run(redis, script, queue, args, this.#options)) as string;
     if (reply === 'late') throw new StorageError('KEELQ_STORAGE_REFUSED', 'Redis took the write for a late copy');
     return reply === 'stale' ? undefined : decodeWrite(reply);
   }
@@ -79,8 +79,8 @@ export class RedisWriter implements CommandWriter {
   }
 
   async confirm(queue: string, writeToken: string): Promise<Write | undefined> {
-    const link = await this.#parts.connection.open();
-    const reply = (await link.run(CONFIRM, queue, writeToken.split(' '), this.#options)) as string;
+    const redis = await this.#parts.connection.open();
+    const reply = (await redis.run(CONFIRM, queue, writeToken.split(' '), this.#options)) as string;
     return reply === 'late' ? undefined : decodeWrite(reply);
   }
 
@@ -89,8 +89,8 @@ export class RedisWriter implements CommandWriter {
   }
 
   async ping(): Promise<void> {
-    const link = await this.#parts.connection.open();
-    await link.run(CHECK_FORMAT, DEFAULT_QUEUE, []);
+    const redis = await this.#parts.connection.open();
+    await redis.run(CHECK_FORMAT, DEFAULT_QUEUE, []);
   }
 }
 

@@ -57,18 +57,18 @@ interface PageRequest extends CommandFilter {
 }
 
 async function readPage(
-  link: ScriptClient,
+  redis: ScriptClient,
   queue: string,
   request: PageRequest,
 ): Promise<[cursor: string, ...fields: string[]]> {
   const { name, group, tenant } = request;
   // The script's JSON reader refuses half a surrogate pair, and nothing stored has one.
   if ([name, group, tenant].some((text) => text?.isWellFormed() === false)) return [''];
-  return (await link.run(LIST, queue, [JSON.stringify(request)])) as [string];
+  return (await redis.run(LIST, queue, [JSON.stringify(request)])) as [string];
 }
 
 export async function listCommands(
-  link: ScriptClient,
+  redis: ScriptClient,
   queue: string,
   {
     state,
@@ -81,7 +81,7 @@ export async function listCommands(
 ): Promise<{ commands: CommandSummary[]; cursor: string | undefined }> {
   const cursor = Buffer.from(given, 'base64url').toString();
   if (given !== '' && !CURSORS[state].test(cursor)) throw invalidOption('cursor', 'one that a page returned', given);
-  const [next, ...fields] = await readPage(link, queue, { source: state, cursor, limit, name, group, tenant });
+  const [next, ...fields] = await readPage(redis, queue, { source: state, cursor, limit, name, group, tenant });
   const commands: CommandSummary[] = [];
   for (let at = 0; at < fields.length; at += 3) {
     const [id = '', facts = '', head = ''] = fields.slice(at, at + 3);
@@ -91,7 +91,7 @@ export async function listCommands(
 }
 
 export async function* selectCommands(
-  link: ScriptClient,
+  redis: ScriptClient,
   queue: string,
   from: 'pending' | CommandState,
   { name, group, tenant }: CommandFilter,
@@ -103,7 +103,7 @@ export async function* selectCommands(
     let cursor = '';
     do {
       const request = { source, cursor, limit: LIMITS.batchCount, idsOnly: true, name, group, tenant } as const;
-      const [next, ...fields] = await readPage(link, queue, request);
+      const [next, ...fields] = await readPage(redis, queue, request);
       cursor = next;
       yield fields.filter((field, index) => index % 3 === 0 && isNew(field));
     } while (cursor !== '');
@@ -111,13 +111,13 @@ export async function* selectCommands(
 }
 
 export async function findCommand(
-  link: ScriptClient,
+  redis: ScriptClient,
   queue: string,
   id: string,
   { content = true, decode = decodePayload }: FindOptions,
 ): Promise<CommandDetail | undefined> {
   if (!couldBeId(id)) return undefined;
-  const [factsText, value] = (await link.run(FIND, queue, [JSON.stringify({ id, content })], {
+  const [factsText, value] = (await redis.run(FIND, queue, [JSON.stringify({ id, content })], {
     buffers: true,
   })) as Buffer[];
   if (!factsText || !value) return undefined;

@@ -25,19 +25,19 @@ const READ_HISTORY = new Script('readHistory');
 const READ_GROUPS = new Script('readGroups');
 
 export function createInspector(connection: Connection, operator: Operator): Inspector {
-  async function linkFor(queue: string): Promise<ScriptClient> {
+  async function clientFor(queue: string): Promise<ScriptClient> {
     checkQueue(queue);
     return connection.open();
   }
 
   async function readRing<Step>(queue: string, ring: 'history' | 'activity'): Promise<{ now: number; steps: Step[] }> {
-    const [now, steps] = (await (await linkFor(queue)).run(READ_HISTORY, queue, [ring])) as [number, string[]];
+    const [now, steps] = (await (await clientFor(queue)).run(READ_HISTORY, queue, [ring])) as [number, string[]];
     return { now, steps: steps.map((step) => JSON.parse(step)) };
   }
 
   return {
     queues: () => connection.queues(),
-    status: async (queue) => readStatus(await linkFor(queue), queue),
+    status: async (queue) => readStatus(await clientFor(queue), queue),
     async history(queue) {
       const { now, steps } = await readRing<[number, number, number, number, number]>(queue, 'history');
       return steps
@@ -55,21 +55,23 @@ export function createInspector(connection: Connection, operator: Operator): Ins
       return { since: first * ACTIVITY.stepMs, now, names: summarize(recent) };
     },
     async failureGroups(queue) {
-      return pairsOf((await (await linkFor(queue)).run(READ_GROUPS, queue, [])) as string[]).map(([member, count]) => {
-        const [name = '', group = ''] = member.split('\t');
-        return { name, group, count: Number(count) };
-      });
+      return pairsOf((await (await clientFor(queue)).run(READ_GROUPS, queue, [])) as string[]).map(
+        ([member, count]) => {
+          const [name = '', group = ''] = member.split('\t');
+          return { name, group, count: Number(count) };
+        },
+      );
     },
-    tenants: async (queue) => readTenants(await linkFor(queue), queue),
-    tenant: async (queue, tenant) => readTenant(await linkFor(queue), queue, checkName('tenant', tenant)),
+    tenants: async (queue) => readTenants(await clientFor(queue), queue),
+    tenant: async (queue, tenant) => readTenant(await clientFor(queue), queue, checkName('tenant', tenant)),
     async list(query) {
       checkState(query.state);
-      return listCommands(await linkFor(query.queue), query.queue, { ...query, limit: pageSize(query) });
+      return listCommands(await clientFor(query.queue), query.queue, { ...query, limit: pageSize(query) });
     },
-    find: async (queue, id, options = {}) => findCommand(await linkFor(queue), queue, id, options),
+    find: async (queue, id, options = {}) => findCommand(await clientFor(queue), queue, id, options),
     async *select(queue, from, filter = {}) {
       if (from !== 'pending') checkState(from);
-      yield* selectCommands(await linkFor(queue), queue, from, filter);
+      yield* selectCommands(await clientFor(queue), queue, from, filter);
     },
     async apply(action, queue, ids, expected = {}) {
       checkAction(action, ids, expected);
@@ -88,10 +90,10 @@ export function createInspector(connection: Connection, operator: Operator): Ins
         limits: limits === undefined ? undefined : checkLimits('limits', limits),
       }),
     async releaseWorker(workerId) {
-      const link = await connection.open();
+      const redis = await connection.open();
       const release = async (queue: string): Promise<void> => {
-        for (const [lease, { id }] of await readWorkers(link, queue))
-          if (id === workerId) await endLease(link, queue, { lease });
+        for (const [lease, { id }] of await readWorkers(redis, queue))
+          if (id === workerId) await endLease(redis, queue, { lease });
       };
       await Promise.all((await connection.queues()).map(release));
     },

@@ -76,8 +76,8 @@ export class Operator {
 
   /** Passes the change on to children and parents. It is stored, so if this fails a worker does it. */
   async #tidy(queue: string): Promise<void> {
-    const link = await this.#connection.open();
-    for (let step = 0; step < TIDY_STEPS && (await link.run(TIDY, queue, []).catch(() => 0)) === 1; step++);
+    const redis = await this.#connection.open();
+    for (let step = 0; step < TIDY_STEPS && (await redis.run(TIDY, queue, []).catch(() => 0)) === 1; step++);
     await Promise.race([this.#courier.carry(queue), sleep(MAIL_WITHIN_MS, undefined, { ref: false })]);
   }
 

@@ -16,8 +16,8 @@ interface StatusFacts extends Omit<QueueStatus, 'queue' | 'workers' | 'unhandled
   readonly shelved?: string[];
 }
 
-export async function readStatus(link: ScriptClient, queue: string): Promise<QueueStatus> {
-  const [factsText, ...rows] = (await link.run(STATUS, queue, [])) as [string, ...[entry: string, report: string][]];
+export async function readStatus(redis: ScriptClient, queue: string): Promise<QueueStatus> {
+  const [factsText, ...rows] = (await redis.run(STATUS, queue, [])) as [string, ...[entry: string, report: string][]];
   const { shelved = [], limits, pausedUntil, oldestReadyMs, counts, ...facts }: StatusFacts = JSON.parse(factsText);
   const { ready, running, delayed, blocked, waiting, failed, completed } = counts;
   const workers = rows
@@ -50,24 +50,24 @@ function decodeWorker(entry: string): WorkerEntry {
 }
 
 /** By lease, whether or not the worker is alive. */
-export async function readWorkers(link: ScriptClient, queue: string): Promise<Map<string, WorkerEntry>> {
-  const fields = (await link.run(READ_WORKERS, queue, [])) as string[];
+export async function readWorkers(redis: ScriptClient, queue: string): Promise<Map<string, WorkerEntry>> {
+  const fields = (await redis.run(READ_WORKERS, queue, [])) as string[];
   return new Map(pairsOf(fields).map(([lease, entry]) => [lease, decodeWorker(entry)]));
 }
 
 type TenantFacts = Omit<TenantStatus, 'limits'> & { readonly limits?: string };
 
-export async function readTenant(link: ScriptClient, queue: string, tenant: string): Promise<TenantStatus> {
-  return toTenantStatus(JSON.parse((await link.run(READ_TENANTS, queue, [JSON.stringify({ tenant })])) as string));
+export async function readTenant(redis: ScriptClient, queue: string, tenant: string): Promise<TenantStatus> {
+  return toTenantStatus(JSON.parse((await redis.run(READ_TENANTS, queue, [JSON.stringify({ tenant })])) as string));
 }
 
-export async function readTenants(link: ScriptClient, queue: string): Promise<TenantOverview> {
+export async function readTenants(redis: ScriptClient, queue: string): Promise<TenantOverview> {
   const {
     total,
     mostWaiting = [],
     longestWait = [],
     withRules = [],
-  } = JSON.parse((await link.run(READ_TENANTS, queue, ['{}'])) as string);
+  } = JSON.parse((await redis.run(READ_TENANTS, queue, ['{}'])) as string);
   return {
     total,
     mostWaiting: mostWaiting.map(toTenantStatus),

@@ -45,7 +45,7 @@ interface Visit {
 }
 
 export class Caretaker {
-  readonly #link: ScriptClient;
+  readonly #redis: ScriptClient;
   readonly #connection: Connection;
   readonly #inbox: Inbox;
   readonly #leaseMs: number;
@@ -60,12 +60,12 @@ export class Caretaker {
   #stopped = false;
 
   constructor(
-    link: ScriptClient,
+    redis: ScriptClient,
     { connection, inbox }: { connection: Connection; inbox: Inbox },
     leaseMs: number,
     listener: Pick<SessionOptions, 'onWake' | 'onHealth'>,
   ) {
-    this.#link = link;
+    this.#redis = redis;
     this.#connection = connection;
     this.#inbox = inbox;
     this.#leaseMs = leaseMs;
@@ -139,7 +139,7 @@ export class Caretaker {
   async #checkAll(): Promise<void> {
     this.#checking = true;
     const all = [...this.#queues.values()];
-    const groups = this.#link.sharded ? all.map((tended) => [tended]) : [all];
+    const groups = this.#redis.sharded ? all.map((tended) => [tended]) : [all];
     const checks = await Promise.allSettled(groups.map((group) => this.#check(group)));
     const failure = checks.find((check) => check.status === 'rejected');
     this.#checking = false;
@@ -151,18 +151,18 @@ export class Caretaker {
   /** The queues of a group lie on one server. */
   async #check(group: readonly TendedQueue[]): Promise<void> {
     if (group.length === 0) return;
-    const link = this.#link;
+    const redis = this.#redis;
     const isActive = async (queues: readonly TendedQueue[]): Promise<boolean> => {
       const keys = queues.flatMap((tended) => {
-        const { leases, mail, ready, ring } = link.keys(tended.queue);
+        const { leases, mail, ready, ring } = redis.keys(tended.queue);
         return this.#heedsReady(tended) ? [leases, mail, ready, ring] : [leases, mail];
       });
-      return (await link.read(['EXISTS', ...keys])) !== 0;
+      return (await redis.read(['EXISTS', ...keys])) !== 0;
     };
     try {
       const [anyActive, alarms] = await Promise.all([
         isActive(group),
-        link.read(['MGET', ...group.map(({ queue }) => link.keys(queue).alarm)]) as Promise<(string | null)[]>,
+        redis.read(['MGET', ...group.map(({ queue }) => redis.keys(queue).alarm)]) as Promise<(string | null)[]>,
       ]);
       const now = performance.now();
       const attend = async (tended: TendedQueue, index: number): Promise<void> => {
@@ -196,7 +196,7 @@ export class Caretaker {
     const request = JSON.stringify({ lease, graceMs: graceMsFor(this.#leaseMs), heedsReady: this.#heedsReady(tended) });
     // Time in which handlers kept the event loop is no sign of trouble on the server.
     const idleBefore = performance.eventLoopUtilization().idle;
-    const visit: Visit = JSON.parse((await this.#link.run(TEND, queue, [request])) as string);
+    const visit: Visit = JSON.parse((await this.#redis.run(TEND, queue, [request])) as string);
     if (performance.eventLoopUtilization().idle - idleBefore > SLOW_REPLY_MS) watch.reset();
     if (this.#stopped) return false;
     tended.visitedAt = performance.now();
@@ -210,7 +210,7 @@ export class Caretaker {
       tended.followUp = setTimeout(followUp, Math.min(lookAgainInMs + 5, VISIT_EVERY_MS)).unref();
     }
     for (const { lease: other, expiresAt, silentMs } of silent) {
-      await endLease(this.#link, queue, { lease: other, evidence: { expiresAt, silentMs } });
+      await endLease(this.#redis, queue, { lease: other, evidence: { expiresAt, silentMs } });
     }
     return visit.again;
   }

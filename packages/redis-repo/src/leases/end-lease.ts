@@ -12,8 +12,8 @@ export interface LeaseEnding {
 }
 
 /** Ends a lease, and puts its commands back in bounded steps. */
-export async function endLease(link: ScriptClient, queue: string, ending: LeaseEnding): Promise<void> {
+export async function endLease(redis: ScriptClient, queue: string, ending: LeaseEnding): Promise<void> {
   for (let cursor = '0'; cursor !== ''; ) {
-    cursor = (await link.run(END_LEASE, queue, [JSON.stringify({ ...ending, cursor })])) as string;
+    cursor = (await redis.run(END_LEASE, queue, [JSON.stringify({ ...ending, cursor })])) as string;
   }
 }

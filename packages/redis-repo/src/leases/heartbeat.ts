@@ -22,8 +22,8 @@ export class Heartbeat {
   readonly #thread: Worker | undefined;
   #exchanges = 0;
 
-  constructor(link: ScriptClient, leaseMs: number | undefined) {
-    this.#thread = this.#startThread(link, leaseMs ?? DEFAULT_LEASE_MS.withThread);
+  constructor(redis: ScriptClient, leaseMs: number | undefined) {
+    this.#thread = this.#startThread(redis, leaseMs ?? DEFAULT_LEASE_MS.withThread);
     this.leaseMs = leaseMs ?? DEFAULT_LEASE_MS[this.#thread ? 'withThread' : 'withoutThread'];
   }
 

@@ -145,8 +145,8 @@ export class Watches {
     const check = watches.map(({ id, token, onChange }) => ({ id, token, changes: onChange !== undefined }));
     let answers: string[] = [];
     try {
-      const link = await this.#connection.open();
-      answers = (await link.run(WATCH, queue, [
+      const redis = await this.#connection.open();
+      answers = (await redis.run(WATCH, queue, [
         JSON.stringify({ channel: this.#inbox.channel, check, forget }),
       ])) as string[];
     } catch {
@@ -165,7 +165,7 @@ export class Watches {
   async #close(): Promise<void> {
     clearInterval(this.#poller);
     for (const watch of this.#open) if (this.#remove(watch, true)) watch.reject(closedError());
-    if (!this.#connection.link?.client.isReady) return;
+    if (!this.#connection.redis?.client.isReady) return;
     const sent = [...this.#errands].map(async ([queue, errands]) => {
       while (errands.forget.length > 0 && !this.#connection.closed) await this.#send(queue, errands);
     });

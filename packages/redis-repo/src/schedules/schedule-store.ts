@@ -26,13 +26,13 @@ export function createScheduleStore(connection: Connection, tokens: WriteTokens)
       return { now, schedule: schedules[0], ...(figure > 0 && !schedules[0] && { firedAt: figure }) };
     },
     async put(queue, changes) {
-      const link = connection.preparedLink(queue) ?? connection.prepare(queue);
+      const redis = connection.preparedClient(queue) ?? connection.prepare(queue);
       const bare = changes.map(({ name, expected, to }) => ({
         name,
         expected: expected && { revision: expected.revision, nextAt: expected.nextAt },
         to: to && { revision: to.revision, nextAt: to.nextAt, definition: to.definition },
       }));
-      const made = (await tokens.run(link, PUT_SCHEDULES, queue, ['', '', JSON.stringify(bare)])) as string;
+      const made = (await tokens.run(redis, PUT_SCHEDULES, queue, ['', '', JSON.stringify(bare)])) as string;
       return changes.map((_, index) => made[index] === '1');
     },
     async list(queue, { limit, cursor = '0' }) {

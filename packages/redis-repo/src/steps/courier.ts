@@ -37,11 +37,11 @@ export class Courier {
   }
 
   async #carryAll(queue: string): Promise<void> {
-    const link = await this.#connection.open();
+    const redis = await this.#connection.open();
     const refusing = new Set<string>();
     for (let delivered: [target: string, position: string][] = []; ; ) {
       this.#askedAgain.delete(queue);
-      const letters = (await link.run(READ_MAIL, queue, [JSON.stringify(Object.fromEntries(delivered))])) as string[];
+      const letters = (await redis.run(READ_MAIL, queue, [JSON.stringify(Object.fromEntries(delivered))])) as string[];
       const bundles = [...byTarget(letters)].filter(([target]) => !refusing.has(target));
       if (bundles.length === 0 && (refusing.size > 0 || !this.#askedAgain.has(queue))) return;
       delivered = [];
@@ -57,9 +57,9 @@ export class Courier {
   }
 
   async #deliver(sender: string, target: string, letters: readonly string[]): Promise<void> {
-    const link = this.#connection.preparedLink(target) ?? (await this.#connection.prepare(target));
+    const redis = this.#connection.preparedClient(target) ?? (await this.#connection.prepare(target));
     // The receiver may have no worker to send its answers.
-    if ((await link.run(DELIVER_MAIL, target, [sender, ...letters])) === 1) void this.carry(target);
+    if ((await redis.run(DELIVER_MAIL, target, [sender, ...letters])) === 1) void this.carry(target);
   }
 }
 

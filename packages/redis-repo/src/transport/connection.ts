@@ -10,7 +10,7 @@ import { closedError, rethrow, toStorageError } from './storage-error.js';
 export class Connection {
   readonly prefix: string;
   /** Set once it is open. */
-  link: ScriptClient | undefined;
+  redis: ScriptClient | undefined;
   closed = false;
   /** What has to end while the server can still be reached. */
   readonly beforeClose = new Set<() => Promise<void>>();
@@ -40,7 +40,7 @@ export class Connection {
    * and for shards behind one address, and is known once the connection is open.
    */
   get sharded(): boolean {
-    return this.link?.sharded ?? false;
+    return this.redis?.sharded ?? false;
   }
 
   open(): Promise<ScriptClient> {
@@ -57,19 +57,19 @@ export class Connection {
   async #connect(recipe: ClientRecipe): Promise<ScriptClient> {
     const { client } = this.#options;
     if (isResilientClient(client) && !client.isOpen) await client.connect();
-    let link = isResilientClient(client)
+    let redis = isResilientClient(client)
       ? new ScriptClient(client, recipe, this.prefix)
       : await this.side({ recipe, prefix: this.prefix }).open();
-    if (recipe.kind === 'client') link = await this.#adapt(link);
+    if (recipe.kind === 'client') redis = await this.#adapt(redis);
     if (this.closed) throw closedError();
-    link.client.on('error', this.#onDown).on('ready', this.#onUp);
-    this.link = link;
-    return link;
+    redis.client.on('error', this.#onDown).on('ready', this.#onUp);
+    this.redis = redis;
+    return redis;
   }
 
   /** One address may be a single server, a node of a cluster, or a proxy in front of shards. */
-  async #adapt(link: ScriptClient): Promise<ScriptClient> {
-    const { client, recipe, prefix } = link;
+  async #adapt(redis: ScriptClient): Promise<ScriptClient> {
+    const { client, recipe, prefix } = redis;
     const probe = hasHiddenShards(client, prefix);
     // A node of a cluster has its own reasons to refuse the probe, and there its outcome is not needed.
     probe.catch(() => {});
@@ -80,7 +80,7 @@ export class Connection {
     }
     const hiddenShards = await probe;
     this.#firstDescription = server;
-    return hiddenShards ? new ScriptClient(client, { ...recipe, hiddenShards }, prefix) : link;
+    return hiddenShards ? new ScriptClient(client, { ...recipe, hiddenShards }, prefix) : redis;
   }
 
   /** The server that comes back may be another one, or may have lost its data. */
@@ -110,9 +110,9 @@ export class Connection {
     await side.close();
   }
 
-  /** The link, if `prepare` has finished for this queue. */
-  preparedLink(queue: string): ScriptClient | undefined {
-    return this.#prepared.get(queue) ? this.link : undefined;
+  /** The client, if `prepare` has finished for this queue. */
+  preparedClient(queue: string): ScriptClient | undefined {
+    return this.#prepared.get(queue) ? this.redis : undefined;
   }
 
   /** Call it before commands are stored in a queue or taken from it: checks the server and lists the queue. */
@@ -123,22 +123,22 @@ export class Connection {
   }
 
   async #prepare(queue: string): Promise<ScriptClient> {
-    const link = await this.open();
+    const redis = await this.open();
     if (!this.#prepared.get(queue)) {
       const known = this.#firstDescription;
       this.#firstDescription = undefined;
       // Only the queue's own server is asked, so that trouble on another shard does not stop it.
-      const server = known ?? (await describeServer(link.client, { key: link.keys(queue).pending }));
+      const server = known ?? (await describeServer(redis.client, { key: redis.keys(queue).pending }));
       refuseUnfit(server, this.#options.allowEviction);
     }
-    if (queue !== DEFAULT_QUEUE) await link.register(queue);
+    if (queue !== DEFAULT_QUEUE) await redis.register(queue);
     this.#prepared.set(queue, true);
-    return link;
+    return redis;
   }
 
   async queues(): Promise<string[]> {
-    const link = await this.open();
-    const listed = (await link.read(['SMEMBERS', registryKey(this.prefix)])) as Iterable<string>;
+    const redis = await this.open();
+    const listed = (await redis.read(['SMEMBERS', registryKey(this.prefix)])) as Iterable<string>;
     const named = [...new Set([...listed, ...this.#prepared.keys()])].filter((queue) => queue !== DEFAULT_QUEUE);
     return [DEFAULT_QUEUE, ...named.sort()];
   }
@@ -152,8 +152,8 @@ export class Connection {
   async close(): Promise<void> {
     this.closed = true;
     for (const end of this.afterClose) end();
-    this.link?.client.off('error', this.#onDown).off('ready', this.#onUp);
-    this.link = undefined;
+    this.redis?.client.off('error', this.#onDown).off('ready', this.#onUp);
+    this.redis = undefined;
     await this.#closeSides();
   }
 

@@ -17,8 +17,8 @@ export async function* scanPages<Item>(read: (cursor: string) => Promise<Page<It
 }
 
 /** Pages of a hash, as field, value, field, value. A field can come more than once. */
-export function scanHash(link: ScriptClient, key: string): AsyncGenerator<string[]> {
-  return scanPages((cursor) => link.read(['HSCAN', key, cursor, 'COUNT', '500']) as Promise<Page<string>>);
+export function scanHash(redis: ScriptClient, key: string): AsyncGenerator<string[]> {
+  return scanPages((cursor) => redis.read(['HSCAN', key, cursor, 'COUNT', '500']) as Promise<Page<string>>);
 }
 
 export function pairsOf(flat: readonly string[]): [string, string][] {

@@ -83,7 +83,7 @@ export class ScriptClient {
   }
 }
 
-/** A link on a client of its own, made on first use and again after a failed start. While idle, it lets the process exit. */
+/** A script client with a connection of its own, made on first use and again after a failed start. While idle, it lets the process exit. */
 export class OwnScriptClient {
   readonly #recipe: ServerRecipe;
   readonly #prefix: string;
@@ -91,7 +91,7 @@ export class OwnScriptClient {
   #opening: Promise<ScriptClient> | undefined;
   #closed = false;
   /** Set once it is open, for callers that cannot afford an await. */
-  link: ScriptClient | undefined;
+  redis: ScriptClient | undefined;
 
   constructor({ recipe, prefix }: Pick<ScriptClient, 'recipe' | 'prefix'>) {
     this.#recipe = recipe;
@@ -111,13 +111,13 @@ export class OwnScriptClient {
     const { kind, options } = this.#recipe;
     this.#client ??= createBareClient({ kind, options: { ...options, allowExitWhenIdle: true } });
     await this.#client.connect();
-    this.link = new ScriptClient(this.#client, this.#recipe, this.#prefix);
-    return this.link;
+    this.redis = new ScriptClient(this.#client, this.#recipe, this.#prefix);
+    return this.redis;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    this.link = undefined;
+    this.redis = undefined;
     if (this.#client?.isOpen) await this.#client.destroy();
   }
 }

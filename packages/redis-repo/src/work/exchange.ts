@@ -48,15 +48,15 @@ export class Exchanger {
     this.#terms = terms;
   }
 
-  async exchange(link: ScriptClient, request: ExchangeRequest): Promise<RedisExchangeReply | undefined> {
-    const reply = (await link.run(EXCHANGE, request.queue, this.#argsOf(link, request))) as 'lost' | string[];
+  async exchange(redis: ScriptClient, request: ExchangeRequest): Promise<RedisExchangeReply | undefined> {
+    const reply = (await redis.run(EXCHANGE, request.queue, this.#argsOf(redis, request))) as 'lost' | string[];
     if (reply === 'lost') return undefined;
     const [factsText = '', idsText = '', joined = ''] = reply;
     const facts: Facts = JSON.parse(factsText);
     const ids: string[] = JSON.parse(idsText);
     const texts = ids.length === 0 ? [] : joined.split(`\n${request.lease.slice(-CONSTANTS.BOUNDARY_LENGTH)}`);
     if (ids.length > 0) this.#most = Math.max(ALWAYS_FIT, Math.floor((REPLY_BYTES * ids.length) / (joined.length + 1)));
-    const takenAway = texts.includes('') ? await readLarge(link, request, ids, texts) : NONE;
+    const takenAway = texts.includes('') ? await readLarge(redis, request, ids, texts) : NONE;
     const claimed = ids.map((id, index) => decodeRecord(id, texts[index] as string));
     for (const index of facts.journaled ?? NONE) (claimed[index] as (typeof claimed)[number]).journaled = true;
     return {
@@ -77,14 +77,14 @@ export class Exchanger {
     };
   }
 
-  #argsOf(link: ScriptClient, request: ExchangeRequest): string[] {
+  #argsOf(redis: ScriptClient, request: ExchangeRequest): string[] {
     // Whatever is not taken out here reaches the script under its own name.
     const { queue, settlements, unstarted, ...facts } = request;
     const { leaseMs, channel, names } = this.#terms;
     const count = Math.min(request.count, this.#most);
     const ahead = Math.min(request.ahead, this.#most - count);
     // A cluster sends every message to all its nodes, so there a worker is only woken.
-    const offer = request.offer && link.sharded ? 'wake' : request.offer;
+    const offer = request.offer && redis.sharded ? 'wake' : request.offer;
     const done: string[] = [];
     const others: object[] = [];
     for (const settlement of settlements) {
@@ -150,16 +150,16 @@ function encodeSettlement(settlement: Exclude<Settlement, { kind: 'done' }>, que
  * operator has taken away since the claim: what is stored under such an id may be a new command.
  */
 async function readLarge(
-  link: ScriptClient,
+  redis: ScriptClient,
   { queue, lease }: ExchangeRequest,
   ids: readonly string[],
   texts: string[],
 ): Promise<string[]> {
   const places = texts.flatMap((text, index) => (text === '' ? index : []));
   const large = places.map((index) => ids[index] as string);
-  const { pending, running } = link.keys(queue);
+  const { pending, running } = redis.keys(queue);
   const read = (key: string): Promise<(string | null)[]> =>
-    link.read(['HMGET', key, ...large]) as Promise<(string | null)[]>;
+    redis.read(['HMGET', key, ...large]) as Promise<(string | null)[]>;
   const [values, owners] = await Promise.all([read(pending), read(running)]);
   for (const [at, index] of places.entries()) texts[index] = values[at] ?? '';
   return large.filter((_, at) => owners[at] !== lease);

@@ -34,15 +34,15 @@ interface QueueLease {
 }
 
 export async function openSession(parts: SessionParts, options: SessionOptions): Promise<WorkSession> {
-  const link = await parts.connection.open();
+  const redis = await parts.connection.open();
   await parts.inbox.open();
   if (parts.connection.closed) throw closedError();
-  return new RedisSession(parts, link, options);
+  return new RedisSession(parts, redis, options);
 }
 
 class RedisSession implements WorkSession {
   readonly #parts: SessionParts;
-  readonly #link: ScriptClient;
+  readonly #redis: ScriptClient;
   readonly #options: SessionOptions;
   readonly #heartbeat: Heartbeat;
   readonly #caretaker: Caretaker;
@@ -56,12 +56,12 @@ class RedisSession implements WorkSession {
     await this.leave();
   };
 
-  constructor(parts: SessionParts, link: ScriptClient, options: SessionOptions) {
+  constructor(parts: SessionParts, redis: ScriptClient, options: SessionOptions) {
     this.#parts = parts;
-    this.#link = link;
+    this.#redis = redis;
     this.#options = options;
-    this.#heartbeat = new Heartbeat(link, options.leaseMs);
-    this.#caretaker = new Caretaker(link, parts, this.leaseMs, options);
+    this.#heartbeat = new Heartbeat(redis, options.leaseMs);
+    this.#caretaker = new Caretaker(redis, parts, this.leaseMs, options);
     parts.connection.beforeClose.add(this.#onClose);
   }
 
@@ -71,12 +71,12 @@ class RedisSession implements WorkSession {
 
   async lease(queue: string, concurrency: number): Promise<string> {
     const { connection, inbox } = this.#parts;
-    const link = await connection.prepare(queue);
+    const redis = await connection.prepare(queue);
     const { leaseMs } = this;
     const { channel } = inbox;
     const { worker } = this.#options;
     const earlier = this.#leases.get(queue);
-    if (earlier) await endLease(link, queue, { lease: earlier.id, clean: true });
+    if (earlier) await endLease(redis, queue, { lease: earlier.id, clean: true });
     const lease = generateId();
     const limits = this.#options.limits.get(queue);
     const request = {
@@ -84,10 +84,10 @@ class RedisSession implements WorkSession {
       rank: earlier?.rank,
       limits: limits && JSON.stringify(limits) !== '{}' ? JSON.stringify(limits) : undefined,
       // A subscriber on another node of a cluster does not show on the queue's own.
-      channel: link.sharded ? undefined : channel,
+      channel: redis.sharded ? undefined : channel,
     };
     const description = JSON.stringify({ ...worker, concurrency, limits, leaseMs, channel });
-    const rank = (await link.run(OPEN_LEASE, queue, [JSON.stringify(request), description])) as string;
+    const rank = (await redis.run(OPEN_LEASE, queue, [JSON.stringify(request), description])) as string;
     if (earlier) {
       inbox.unlisten(earlier.id);
       this.#lastOffers.delete(earlier.id);
@@ -95,7 +95,7 @@ class RedisSession implements WorkSession {
     const names = concurrency > 0 ? `\t${worker.handles.join('\t')}\t` : '\t';
     this.#leases.set(queue, { id: lease, rank, exchanger: new Exchanger({ leaseMs, channel, names }) });
     if (this.#left) {
-      await endLease(link, queue, { lease, clean: true });
+      await endLease(redis, queue, { lease, clean: true });
       throw closedError();
     }
     inbox.listen(lease, (body) => this.#onMessage(queue, lease, body));
@@ -118,7 +118,7 @@ class RedisSession implements WorkSession {
   async exchange(request: ExchangeRequest): Promise<ExchangeReply | undefined> {
     const { queue } = request;
     if (this.#parts.connection.closed || this.#left) throw closedError();
-    const reply = await this.#leases.get(queue)?.exchanger.exchange(this.#link, request);
+    const reply = await this.#leases.get(queue)?.exchanger.exchange(this.#redis, request);
     if (!reply) return undefined;
     // A handoff under this exchange's offer may have overtaken its reply.
     const handedSince = this.#lastOffers.get(request.lease) === request.sequence;
@@ -145,7 +145,7 @@ class RedisSession implements WorkSession {
     this.#caretaker.stop();
     const ended = [...this.#leases].map(async ([queue, { id }]) => {
       inbox.unlisten(id);
-      await Promise.all([endLease(this.#link, queue, { lease: id, clean: true }), courier.finished(queue)]);
+      await Promise.all([endLease(this.#redis, queue, { lease: id, clean: true }), courier.finished(queue)]);
     });
     const timeout = new AbortController();
     const deadline = sleep(LEAVE_WITHIN_MS, undefined, { signal: timeout.signal }).catch(() => {});

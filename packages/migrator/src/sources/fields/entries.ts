@@ -14,7 +14,7 @@ export async function countEntries(server: Server, ids: readonly string[]): Prom
   for (const batch of batchesOf(ids, (id) => id.length)) {
     for (const id of await server.run<Buffer[]>(FIND_PLACED, batch)) counts.set(id.toString(), PLACED);
   }
-  const [sought, key] = [new Set(ids), server.link.keys(DEFAULT_QUEUE).ready];
+  const [sought, key] = [new Set(ids), server.redis.keys(DEFAULT_QUEUE).ready];
   // From the tail, since claims would shift positions counted from the head, and entries would be missed.
   for (let last = -1; ; last -= ENTRIES_PER_READ) {
     const entries = await server.read<Buffer[]>(['LRANGE', key, `${last - ENTRIES_PER_READ + 1}`, `${last}`], { key });

@@ -20,10 +20,10 @@ export interface Field {
 
 /** The hashes that another program may have written to. */
 export async function findHashes(server: Server): Promise<Hash[]> {
-  const keys = server.link.keys(DEFAULT_QUEUE);
+  const keys = server.redis.keys(DEFAULT_QUEUE);
   const hashes: Hash[] = STATES.map((state) => ({ key: keys[state], state, own: true }));
   for (const state of server.cluster ? STATES : []) {
-    const key = `${server.link.prefix}:${state}`;
+    const key = `${server.redis.prefix}:${state}`;
     if (`${await server.read(['TYPE', key], { key })}` === 'hash') hashes.push({ key, state, own: false });
   }
   return hashes;

@@ -18,7 +18,7 @@ export async function* scanOldKeys(
   node: string | undefined,
   ...filter: string[]
 ): AsyncGenerator<OldKey[]> {
-  const { prefix } = server.link;
+  const { prefix } = server.redis;
   // A glob has no "or", and a scan for each state would walk the server twice.
   const pattern = `${prefix.replace(/[\\*?[\]]/g, '\\$&')}:[pf][ea][ni][dl][ie][nd]*`;
   const starts = STATES.map((state) => ({ state, start: `${prefix}:${state}:` }));

@@ -23,7 +23,7 @@ export async function deleteTwins(pass: Pass, fields: readonly OldValue[]): Prom
 
 function deleteBatch(server: Server, fields: readonly OldValue[]): Promise<number> {
   const keys = fields.map(({ id, state }) =>
-    toBytes(Buffer.concat([Buffer.from(`${server.link.prefix}:${state}:`), Buffer.from(id)])),
+    toBytes(Buffer.concat([Buffer.from(`${server.redis.prefix}:${state}:`), Buffer.from(id)])),
   );
   const values = fields.map(({ bytes }) => toBytes(bytes));
   return server.runOnSource<number>(DELETE_KEYS, values, keys);
