@@ -84,6 +84,21 @@ export interface FeatureEvidence extends Pick<Evidence, 'absences'> {
   readonly quotesKept: number;
 }
 
+export interface HeardOutcome {
+  readonly type: 'succeeded' | 'retrying' | 'failed' | 'cancelled';
+  readonly id: string;
+  readonly attempt?: number;
+}
+
+/** What the follower wrote down about one event. */
+export type Heard = HeardOutcome | { readonly type: 'missed'; readonly queue: string; readonly count: number };
+
+export interface OutcomeEvidence extends Pick<Evidence, 'dispatches' | 'runs' | 'failed'> {
+  /** The ids for which `onFailed` ran to its end. */
+  readonly hooked: ReadonlySet<string>;
+  readonly heard: readonly Heard[];
+}
+
 export interface Violation {
   readonly rule: string;
   /** A tag, an id, a key or a plan. */
@@ -92,7 +107,9 @@ export interface Violation {
 
 export async function readJournals(
   folder: string,
-): Promise<Pick<Evidence, 'dispatches' | 'runs'> & Pick<FeatureEvidence, 'plans' | 'featureRuns'>> {
+): Promise<Omit<OutcomeEvidence, 'failed'> & Pick<FeatureEvidence, 'plans' | 'featureRuns'>> {
+  const hooked = new Set<string>();
+  const heard: Heard[] = [];
   const plans: Plan[] = [];
   const featureRuns = new Map<string, Run[]>();
   const dispatches: Dispatch[] = [];
@@ -101,12 +118,14 @@ export async function readJournals(
     const path = join(folder, name);
     if (name.startsWith('worker')) await readRuns(name, path, runs);
     if (name.startsWith('features-')) await readRuns(name.slice('features-'.length), path, featureRuns);
+    if (name.startsWith('hooks-')) for await (const id of readJournal<string>(path)) hooked.add(id);
+    if (name === 'follower') for await (const event of readJournal<Heard>(path)) heard.push(event);
     if (name === 'plans') for await (const plan of readJournal<Plan>(path)) plans.push(plan);
     if (name.startsWith('producer'))
       for await (const dispatch of readJournal<Dispatch>(path)) dispatches.push(dispatch);
   }
   for (const list of [...runs.values(), ...featureRuns.values()]) list.sort((a, b) => a.startedAt - b.startedAt);
-  return { dispatches, runs, plans, featureRuns };
+  return { dispatches, runs, plans, featureRuns, hooked, heard };
 }
 
 async function readRuns(worker: string, path: string, runs: Map<string, Run[]>): Promise<void> {

@@ -5,8 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '@keelq/testkit';
 import { Command, InvalidArgumentError } from 'commander';
 import { check } from './checker.js';
-import { type Evidence, type FeatureEvidence, readJournals, type Violation } from './evidence.js';
+import { type Evidence, type FeatureEvidence, type OutcomeEvidence, readJournals, type Violation } from './evidence.js';
 import { checkFeatures } from './feature-checker.js';
+import { checkOutcomes } from './outcome-checker.js';
 import { Schedule } from './schedule.js';
 import { countPending, readLeftovers, readServer } from './server-state.js';
 import { Stage } from './stage.js';
@@ -37,7 +38,17 @@ function readOptions(): Options {
     .opts<Options>();
 }
 
-async function drain({ redis, producers, workers, outbox }: Stage): Promise<void> {
+async function untilNoneLeft(count: () => Promise<number>): Promise<void> {
+  let [fewest, shrankAt] = [Number.POSITIVE_INFINITY, 0];
+  do {
+    await sleep(100);
+    const left = await count();
+    if (left < fewest) [fewest, shrankAt] = [left, performance.now()];
+  } while (fewest > 0 && performance.now() - shrankAt < STALL_MS);
+}
+
+async function drain(stage: Stage): Promise<void> {
+  const { redis, producers, workers, outbox } = stage;
   await until(() => producers.every(({ child }) => !child.running), {
     timeoutMs: 600_000,
     what: 'the producers to end',
@@ -46,12 +57,10 @@ async function drain({ redis, producers, workers, outbox }: Stage): Promise<void
     if ((await child.exited).code !== 0) throw new Error(`${name} crashed:\n${child.stderr}`);
   }
   await outbox.drain();
-  let [fewest, shrankAt] = [Number.POSITIVE_INFINITY, 0];
-  do {
-    await sleep(100);
-    const left = (await countPending(redis)) + (await readLeftovers(redis)).length;
-    if (left < fewest) [fewest, shrankAt] = [left, performance.now()];
-  } while (fewest > 0 && performance.now() - shrankAt < STALL_MS);
+  await untilNoneLeft(() => countPending(redis));
+  // A follower has keys of its own, which must go when it leaves.
+  await stage.endFollowers();
+  await untilNoneLeft(async () => (await readLeftovers(redis)).length);
   for (const { name, child } of workers) if (!child.running) throw new Error(`${name} crashed:\n${child.stderr}`);
 }
 
@@ -87,6 +96,14 @@ function summarizeFeatures({ plans, featureRuns }: FeatureEvidence): Record<stri
   };
 }
 
+function summarizeOutcomes({ hooked, heard }: OutcomeEvidence): Record<string, number> {
+  return {
+    'commands whose onFailed ran': hooked.size,
+    ...countBy(heard, ({ type }) => `events heard: ${type}`),
+    'events told as missed': heard.reduce((sum, event) => sum + (event.type === 'missed' ? event.count : 0), 0),
+  };
+}
+
 function printViolations(
   violations: readonly Violation[],
   { dispatches, runs, featureRuns }: Evidence & FeatureEvidence,
@@ -116,9 +133,9 @@ const held = await readServer(stage.redis);
 await stage.close();
 
 const evidence = { ...(await readJournals(folder)), ...held, absences: stage.absences };
-const violations = [...check(evidence), ...checkFeatures(evidence)];
+const violations = [...check(evidence), ...checkFeatures(evidence), ...checkOutcomes(evidence)];
 console.table(schedule.counts);
-console.table({ ...summarize(evidence), ...summarizeFeatures(evidence) });
+console.table({ ...summarize(evidence), ...summarizeFeatures(evidence), ...summarizeOutcomes(evidence) });
 if (violations.length === 0) {
   await rm(folder, { recursive: true });
   console.log('Passed: nothing was lost, repeated without cause, early or out of order');

@@ -60,7 +60,7 @@ export class Schedule {
   }
 
   #faults(): Fault[] {
-    const { redis, producers, workers, actors, outbox } = this.#stage;
+    const { redis, producers, workers, followers, actors, outbox } = this.#stage;
     const fault = (name: string, weight: number, among: object[], strike: (actor: Worker) => unknown): Fault => ({
       name,
       weight,
@@ -78,6 +78,8 @@ export class Schedule {
       }),
       fault('connections dropped', 2, actors, ({ proxy }) => proxy.dropConnections()),
       fault('connections silenced briefly', 2, actors, (actor) => silence(actor, brief)),
+      fault('follower disconnected', 2, followers, ({ proxy }) => proxy.dropConnections()),
+      fault('follower frozen', 1, followers, (follower) => freeze(follower, long)),
       fault('worker frozen briefly', 1, workers, (worker) => freeze(worker, brief)),
       fault('worker cut off', 1, workers, (worker) => this.#absent(worker, () => silence(worker, long))),
       fault('worker frozen', 1, workers, (worker) => this.#absent(worker, () => freeze(worker, long))),

@@ -26,6 +26,7 @@ export interface Worker extends Actor {
 export class Stage {
   readonly producers: Actor[] = [];
   readonly workers: Worker[] = [];
+  readonly followers: Actor[] = [];
   readonly absences: Absence[] = [];
   readonly redis: RedisServer;
   readonly outbox: OutboxStage;
@@ -43,6 +44,8 @@ export class Stage {
     // The schedule rewrites the append-only file, and could not while the server does so by itself.
     const redis = await startRedis({ appendOnly: 'always', args: ['--auto-aof-rewrite-percentage', '0'] });
     const stage = new Stage(redis, await OutboxStage.open(redis, folder, load), folder);
+    // The outbox is already being filled, so the follower must listen before any worker starts.
+    await stage.#startFollower();
     for (const service of SERVICES) stage.workers.push(stage.startWorker(await startProxy(redis), service));
     await allStarted(stage.workers);
     for (let index = 0; index < PRODUCERS; index++) {
@@ -61,8 +64,23 @@ export class Stage {
     this.producers.push({ proxy, name, child });
   }
 
+  async #startFollower(): Promise<void> {
+    const [name, proxy] = ['follower', await startProxy(this.redis)];
+    const child = startNode(new URL('follower.js', import.meta.url), { args: [proxy.url, join(this.#folder, name)] });
+    this.followers.push({ proxy, name, child });
+    await allStarted(this.followers);
+  }
+
+  /** Waits until they have read every event so far. */
+  async endFollowers(): Promise<void> {
+    for (const { name, child } of this.followers) {
+      await child.kill('SIGTERM');
+      if ((await child.exited).code !== 0) throw new Error(`${name} crashed:\n${child.stderr}`);
+    }
+  }
+
   get actors(): Actor[] {
-    return [...this.producers, ...this.workers];
+    return [...this.producers, ...this.workers, ...this.followers];
   }
 
   startWorker(proxy: FaultProxy, service: string): Worker {
