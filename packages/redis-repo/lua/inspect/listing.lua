@@ -17,6 +17,22 @@ local function addLines(entries, part, from, to, count)
   end
 end
 
+-- Goes from band to band, and in each reads that tenant's line alone.
+local function readyOfTenant(tenant, place, count)
+  local entries, from = {}, '(' .. place
+  while #entries < count do
+    local first = run('ZRANGEBYLEX', K.lines, from, '+', 'LIMIT', '0', '1')[1]
+    if not first then return entries end
+    local band = string.match(first, '^[^\t]*\t[^\t]*')
+    local line = band .. '\t' .. tenant
+    local inLine = string.sub(from, 2, #line + 2) == line .. '\t'
+    addLines(entries, 'low', inLine and from or '[' .. line .. '\t', '(' .. line .. '\n', count)
+    from = '(' .. band .. '\n'
+    if #entries < count then add(entries, '', 'low\t' .. band .. '\n') end
+  end
+  return entries, lastCursor(entries, count)
+end
+
 -- An id that was removed and stored again has a dead entry ahead of its real one.
 local function isDeadEntry(id, index)
   if id == '' then return true end
@@ -25,7 +41,8 @@ local function isDeadEntry(id, index)
   return (run('LPOS', K.ready, id, 'RANK', '-1', 'MAXLEN', '2000') or index) ~= index
 end
 
-function SOURCES.ready(part, place, count)
+function SOURCES.ready(part, place, count, request)
+  if request.tenant then return readyOfTenant(request.tenant, place, count) end
   local entries, plainBand = {}, '\t' .. lines.bandOf(0)
   if part == '' or part == 'high' then addLines(entries, 'high', part == '' and '-' or '(' .. place, '(' .. plainBand, count) end
   if part ~= 'low' and #entries < count then
@@ -80,14 +97,16 @@ function SOURCES.waiting(_, place, count)
   return byDueTime({ K.waiting }, place, count, '-inf')
 end
 
-function SOURCES.blocked(part, place, count)
+function SOURCES.blocked(part, place, count, request)
   local entries = {}
   if part == '' then
     for _, id in ipairs(run('HKEYS', K.ghosts)) do
       if (routes.get(id) or {}).key == '' then add(entries, id, 'key\t') end
     end
   end
-  local members = run('ZRANGEBYLEX', K.ordering, '(' .. place, '+', 'LIMIT', '0', count)
+  -- A tenant's ordering keys start with its name.
+  local from = '(' .. (place == '' and request.tenant and request.tenant .. '\30' or place)
+  local members = run('ZRANGEBYLEX', K.ordering, from, request.tenant and '(' .. request.tenant .. '\31' or '+', 'LIMIT', '0', count)
   for _, member in ipairs(members) do
     local id = ordering.idIn(member)
     -- The member may be a ghost's, whose id now belongs to another command.
@@ -145,18 +164,19 @@ function listing.read(request, count)
   return SOURCES[request.source](part, place, count, request)
 end
 
--- The state and the head of a listed id, or nil if it does not belong to the source after all.
-function listing.look(source, id)
+-- The state and the head of a listed id, or nil if it does not match or does not belong to the source after all.
+function listing.look(source, id, matches)
   if source == 'failed' or source == 'failedSoFar' then
     local head = states.failedHead(id)
-    return head and 'failed', head
+    return head and matches(head) and 'failed', head
   elseif source == 'completed' then
     local ending = completions.read(id)
-    return ending and 'completed', ending
+    return ending and matches(ending) and 'completed', ending
   end
+  local head = id ~= '' and records.readHead(K.pending, id)
+  if not head or not matches(head) then return nil end
   local state = source == 'running' and states.shown(id) or states.of(id)
-  local head = state == (source == 'claimed' and 'running' or source) and records.readHead(K.pending, id)
-  return head and state, head
+  return state == (source == 'claimed' and 'running' or source) and state, head
 end
 
 -- What a summary needs beside the record's head.

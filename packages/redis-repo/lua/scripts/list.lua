@@ -21,8 +21,8 @@ for index, entry in ipairs(entries) do
     break
   end
   local id = entry.id
-  local state, head = listing.look(source, id)
-  if state and not seen[id] and matches(head) then
+  local state, head = listing.look(source, id, matches)
+  if state and not seen[id] then
     seen[id], count = true, count + 1
     reply[#reply + 1] = id
     reply[#reply + 1] = request.idsOnly and '' or cjson.encode(listing.factsOf(id, state, head))

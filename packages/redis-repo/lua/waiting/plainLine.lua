@@ -31,21 +31,30 @@ function plainLine.size()
   return math.max(0, run('LLEN', K.ready) - deadEntries())
 end
 
--- Returns the first `count` ids, or fewer, and whether others may follow them. Call `drop` before anything else.
-function plainLine.peek(count)
-  local dead = deadEntries()
-  local span = count + math.min(dead, C.BATCH_COUNT)
+-- The live ids among the first `span` entries, up to `count` of them.
+local function readLive(count, span)
   local entries = run('LRANGE', K.ready, '0', span - 1)
-  peeked = { entries = entries }
-  if dead == 0 then return entries, #entries == span end
   local ids, counts, skipped = {}, each('HMGET', K.stale, entries), {}
-  peeked.isDead = {}
+  peeked = { entries = entries, isDead = {} }
   for index, id in ipairs(entries) do
     skipped[id] = (skipped[id] or 0) + 1
     peeked.isDead[index] = id == '' or skipped[id] <= (tonumber(counts[index]) or 0)
     if not peeked.isDead[index] and #ids < count then ids[#ids + 1] = id end
   end
   return ids, #entries == span or #ids == count
+end
+
+-- Returns the first `count` ids, or fewer, and whether others may follow them. Call `drop` before anything else.
+function plainLine.peek(count)
+  local dead = deadEntries()
+  if dead == 0 then
+    peeked = { entries = run('LRANGE', K.ready, '0', count - 1) }
+    return peeked.entries, #peeked.entries == count
+  end
+  -- The dead entries may lie far back, so it reads further only if it meets some.
+  local ids, goesOn = readLive(count, count + 1)
+  if goesOn and (#ids < count or peeked.isDead[count + 1]) then return readLive(count, count + math.min(dead, C.BATCH_COUNT)) end
+  return ids, goesOn
 end
 
 -- Removes the first `count` of the ids that `peek` returned, with the dead entries before and after them.
