@@ -14,6 +14,8 @@ export interface CommonFlags {
   /** False under `--no-config`. */
   readonly config?: string | false;
   readonly json?: boolean;
+  /** False under `--no-redact`. */
+  readonly redact?: boolean;
 }
 
 /** The flags that choose among commands. */

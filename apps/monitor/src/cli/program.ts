@@ -23,6 +23,7 @@ export function createProgram(version: string): Command {
     .option('-q, --queue <name>', 'only this queue; may be repeated', words)
     .option('-c, --config <file>', 'the config file (default: keelq.config.ts, .js or .mjs)')
     .option('--no-config', 'do not load a config file')
+    .option('--no-redact', "print values and errors without the config's redact")
     .option('--json', 'print JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text) => printProblem(text.replace(/^error: /, '')) })

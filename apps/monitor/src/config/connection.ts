@@ -10,13 +10,17 @@ import {
 import type { CommonFlags } from '../cli/flags.js';
 import { printWarning } from '../cli/terminal/output.js';
 import { type Databases, watchDatabases } from '../operations/databases.js';
+import { type Redact, redactErrors } from '../operations/redaction.js';
 import { type KeelqConfig, pick, queuesOf, REPOSITORY_KEYS } from './config.js';
 import { loadConfig } from './config-file.js';
 
 export interface Connection {
   readonly config: KeelqConfig;
   readonly repository: RedisRepository;
+  /** Its errors have been through `redact`. */
   readonly inspector: Inspector;
+  /** The config's, unless `--no-redact` was given. */
+  readonly redact: Redact | undefined;
   readonly databases: Databases;
 }
 
@@ -57,8 +61,10 @@ export async function withConnection<Result>(
     ? (await import('./installed-repository.js')).createRedisRepository
     : createRedisRepository;
   const repository = create(repositoryOptions(flags, config));
+  const redact = flags.redact === false ? undefined : config.redact;
+  const inspector = redactErrors(repository.inspector, redact);
   try {
-    return await use({ config, repository, inspector: repository.inspector, databases: watchDatabases(config) });
+    return await use({ config, repository, inspector, redact, databases: watchDatabases(config) });
   } finally {
     await repository.close();
   }

@@ -11,7 +11,7 @@ export function createApi(subject: Subject, options: ViewOptions): Hono {
   return new Hono()
     .onError(explain)
     .route('/', createReads(subject, options))
-    .route('/', createWrites(subject.repository, options.readOnly));
+    .route('/', createWrites(subject.repository, options));
 }
 
 function explain(error: Error, c: Context): Response {

@@ -6,8 +6,8 @@ import { type Authorize, refusal } from './access.js';
 import { createApp } from './app.js';
 import type { ViewOptions } from './reads.js';
 
+export type { Redact, RedactContext } from '../operations/redaction.js';
 export type { Authorize } from './access.js';
-export type { Redact, RedactContext } from './detail.js';
 
 /** With the bus's `fallback` or `outbox`, it also shows how many commands wait in those databases. */
 export interface DashboardOptions extends ViewOptions, Pick<BusOptions, 'fallback' | 'outbox'> {

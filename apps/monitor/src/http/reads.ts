@@ -9,11 +9,12 @@ import { followEvents } from '../operations/events.js';
 import { findEverywhere } from '../operations/lookup.js';
 import { readNames, searchNames } from '../operations/names.js';
 import { readActivity, readFailures } from '../operations/overview.js';
+import { type Redact, redactCommand, redactErrors, redactEvents } from '../operations/redaction.js';
 import { listSchedules } from '../operations/schedules.js';
 import { statusesOf } from '../operations/statuses.js';
 import { readSteps } from '../operations/steps.js';
 import { refusal } from './access.js';
-import { describeCommand, type Redact } from './detail.js';
+import { describeCommand } from './detail.js';
 import { sendJson, sendSteps } from './replies.js';
 import { checkFilter, checkGroup, checkOneOf } from './requests.js';
 import type { EventsLine, QueuesReply, SearchReply } from './wire.js';
@@ -35,7 +36,7 @@ export interface ViewOptions {
 }
 
 export function createReads({ repository, databases }: Subject, { readOnly = false, redact }: ViewOptions): Hono {
-  const { inspector } = repository;
+  const inspector = redactErrors(repository.inspector, redact);
   const statuses = shared(() => statusesOf(inspector));
   const scopeOf = async (c: Context): Promise<string[]> =>
     c.req.query('queue') === undefined ? inspector.queues() : [queueOf(c)];
@@ -90,7 +91,7 @@ export function createReads({ repository, databases }: Subject, { readOnly = fal
       const command = await within(FIND_MS, inspector.find(queueOf(c), checkId('id', c.req.query('id'))));
       if (!command) return refusal(404, 'No command has this id');
       const steps = await within(FIND_MS, readSteps(repository, command));
-      return sendJson(c, await describeCommand(command, steps, redact));
+      return sendJson(c, describeCommand(await redactCommand(command, steps, redact)));
     })
     .get('/search', async (c) => {
       const id = checkId('q', c.req.query('q'));
@@ -121,7 +122,7 @@ export function createReads({ repository, databases }: Subject, { readOnly = fal
       return sendSteps(
         c,
         { events: [], missed: 0 },
-        (gone) => followEvents(repository, queues, gone),
+        (gone) => redactEvents(followEvents(repository, queues, gone), redact),
         (line): EventsLine => line,
       );
     });

@@ -1,5 +1,6 @@
 // The API's replies, shared with the page. Types only: the page must not bundle server code.
-import type { AttemptRecord, CommandDetail, CommandSummary, LogLine, QueueStatus } from '@keelq/core';
+import type { AttemptRecord, CommandDetail, CommandSummary, LogLine } from '@keelq/core';
+import type { ShownStatus } from '../operations/condition.js';
 import type { EventBatch } from '../operations/events.js';
 import type { StepReport } from '../operations/steps.js';
 
@@ -40,7 +41,7 @@ export interface PreviewEntry {
 
 export interface QueuesReply {
   readonly readOnly: boolean;
-  readonly queues: readonly QueueStatus[];
+  readonly queues: readonly ShownStatus[];
 }
 
 export interface SearchReply {

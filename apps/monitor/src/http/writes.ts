@@ -5,16 +5,18 @@ import { bodyLimit } from 'hono/body-limit';
 import { runAction } from '../operations/actions.js';
 import { checkKnownQueues, setLimits, setPaused, type Target } from '../operations/controls.js';
 import { within } from '../operations/deadline.js';
+import { redactErrors } from '../operations/redaction.js';
 import { changeSchedule, SCHEDULE_ACTIONS } from '../operations/schedules.js';
 import { isSameOrigin, refusal } from './access.js';
+import type { ViewOptions } from './reads.js';
 import { sendSteps } from './replies.js';
 import { checkAction, checkOneOf, checkTarget } from './requests.js';
 
 const READ_MS = 3000;
 const BODY_BYTES = 1024 * 1024;
 
-export function createWrites(repository: QueueRepository, readOnly: boolean | undefined): Hono {
-  const { inspector } = repository;
+export function createWrites(repository: QueueRepository, { readOnly, redact }: ViewOptions): Hono {
+  const inspector = redactErrors(repository.inspector, redact);
   const known = async (target: Target): Promise<Target> => {
     checkKnownQueues([target.queue], await within(READ_MS, inspector.queues()));
     return target;

@@ -11,6 +11,12 @@ const STEP_MS = 10_000;
 export const CONDITIONS = ['stalled', 'behind', 'failing', 'unhandled', 'paused', 'idle', 'keeping-up'] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
+/** A queue's status, in which `oldestReadyMs` leaves out the commands of paused tenants. */
+export interface ShownStatus extends QueueStatus {
+  /** At least so many of the ready commands belong to paused tenants. */
+  readonly pausedReady?: number;
+}
+
 /** The attempts that ended in about the last minute. */
 export interface Minute {
   readonly seconds: number;
@@ -30,14 +36,19 @@ export function failedShare({ succeeded, retried, failed }: Minute): number {
   return (retried + failed) / (succeeded + retried + failed);
 }
 
+/** Under a limit, more workers may not shorten a wait. */
+export function isLimited({ limits }: QueueStatus): boolean {
+  return [limits, limits?.perTenant].some((one) => one?.concurrency !== undefined || one?.rate !== undefined);
+}
+
 /** All that hold, the worst first. */
-export function conditionsOf(status: QueueStatus, minute: Minute | undefined): Condition[] {
-  const { counts, stalled, unhandled, oldestReadyMs = 0 } = status;
+export function conditionsOf(status: ShownStatus, minute: Minute | undefined): Condition[] {
+  const { counts, stalled, unhandled, oldestReadyMs = 0, pausedReady = 0 } = status;
   const paused = status.paused || status.pausedUntil !== undefined;
   // A worker with no slots is there only to fire schedules.
   const worked = status.workers.some(({ concurrency }) => concurrency > 0);
   const holds: Record<Condition, boolean> = {
-    stalled: !worked && (stalled > 0 || (counts.ready > 0 && !paused)),
+    stalled: !worked && (stalled > 0 || (counts.ready > pausedReady && !paused)),
     behind: !paused && oldestReadyMs > BEHIND_MS,
     failing: !!minute && minute.retried + minute.failed >= FAILING.errors && failedShare(minute) >= FAILING.share,
     unhandled: unhandled.length > 0,

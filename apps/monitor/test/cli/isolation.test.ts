@@ -13,6 +13,10 @@ const afterNext = async () => { for (const seen = started; started === seen; ) a
 const leave = {
   rejection: () => void afterNext().then(() => Promise.reject(new Error('late'))),
   exception: () => void afterNext().then(() => setTimeout(() => { throw new Error('late'); })),
+  listener: () => {
+    process.on('uncaughtException', () => process.exit(1));
+    leave.exception();
+  },
   exit: () => void afterNext().then(() => process.exit(4)),
   loop: () => { void afterNext().then(() => { for (;;); }); throw new Error('early'); },
 };
@@ -34,13 +38,13 @@ test("what one isolated command leaves behind fails no other, and backoff and on
   const monitor = await scene.monitor(['--isolate', '--concurrency', '1', '--metrics', '--port', '0'], { cwd });
   const { url } = await logged(monitor, { event: 'listening' });
   expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/^keelq_runs_total\{.*"busy".*"failed".*\} 0$/m);
-  for (const kind of ['rejection', 'exception', 'exit', 'loop']) {
+  for (const kind of ['rejection', 'exception', 'listener', 'exit', 'loop']) {
     await scene.add('untidy', kind, kind);
     await scene.add('healthy', `after-${kind}`);
     expect(await logged(monitor, { event: 'outcome', id: `after-${kind}` })).toMatchObject({ outcome: 'succeeded' });
   }
   const blamed = logOf(monitor).filter(({ event }) => event === 'leftover');
-  expect(blamed.map(({ id }) => id)).toEqual(['rejection', 'exception', 'exit']);
+  expect(blamed.map(({ id }) => id)).toEqual(['rejection', 'exception', 'listener', 'exit']);
   await scene.add('busy', 'busy');
   expect(await logged(monitor, { id: 'busy', outcome: 'retrying' })).toMatchObject({ delayMs: 9 });
   await scene.add('doomed', 'doomed');

@@ -165,6 +165,43 @@ describe('the API', () => {
       );
   });
 
+  test('redact covers errors on every route, and a redacted group can still be listed and retried alone', async () => {
+    const redact = (value) => JSON.parse(JSON.stringify(value).replace(/hunter\w+/g, 'masked'));
+    const { api, fail, counts } = await startSite(redis, { dashboard: { token: TOKEN, redact } });
+    const events = (await api('events')).body.pipeThrough(new TextDecoderStream()).getReader();
+    await events.read();
+    await fail(['Bad key hunterone', 'Bad key hunterone', 'Bad key huntertwo']);
+    const [{ id }] = (await json(api('commands?state=failed'))).commands;
+    const paths = ['commands?state=failed', `command?id=${id}`, 'activity', 'failures'];
+    const replies = await Promise.all(paths.map(async (path) => (await api(path)).text()));
+    for (const text of [...replies, (await events.read()).value]) {
+      expect(text).toContain('Bad key masked');
+      expect(text).not.toContain('hunter');
+    }
+    await events.cancel();
+    const [{ name, group }] = (await json(api('failures'))).groups;
+    expect((await json(api(`commands?${new URLSearchParams({ state: 'failed', group })}`))).commands).toHaveLength(2);
+    await (await api('actions', { action: 'retry', queue: 'default', from: 'failed', name, group })).text();
+    expect(await counts()).toMatchObject({ ready: 2, failed: 1 });
+  });
+
+  test("a paused tenant's commands do not count as a wait, and do not hide one", async () => {
+    const { api, url, bus, inspector } = await startSite(redis);
+    const status = async () => (await json(api('queues'))).queues[0];
+    await bus.dispatchMany(Array.from({ length: 60 }, () => ({ command: Mail({}), options: { tenant: 'acme' } })));
+    await inspector.setTenantPaused('default', 'acme', true);
+    for (const tenant of [undefined, 'zeta']) {
+      await until(async () => (await inspector.status('default')).oldestReadyMs > 50);
+      expect(await status()).toSatisfy(({ pausedReady, oldestReadyMs }) => pausedReady === 60 && !oldestReadyMs);
+      expect(await (await fetch(`${url}/metrics`)).text()).toContain('oldest_ready_seconds{queue="default"} 0\n');
+      const since = Date.now();
+      await bus.dispatch(Mail({}), { id: 'other', tenant });
+      const waitedMs = await until(async () => (await status()).oldestReadyMs);
+      expect(waitedMs).toBeLessThanOrEqual(Date.now() - since + 2);
+      await inspector.apply('delete', 'default', ['other']);
+    }
+  });
+
   test('a 16 MiB payload makes a small reply', async () => {
     const { api, bus } = await startSite(redis);
     await bus.dispatch(Mail('x'.repeat(2 ** 24 - 2)), { id: 'large' });

@@ -1,6 +1,14 @@
 import type { QueueStatus } from '@keelq/core';
 import type { ActivityReply } from '../../src/http/wire.js';
-import { CONDITIONS, type Condition, conditionsOf, failedShare, type Minute } from '../../src/operations/condition.js';
+import {
+  CONDITIONS,
+  type Condition,
+  conditionsOf,
+  failedShare,
+  isLimited,
+  type Minute,
+  type ShownStatus,
+} from '../../src/operations/condition.js';
 import { duration, plural } from './format.js';
 import { total } from './monitor.js';
 
@@ -30,7 +38,7 @@ export function conditionOf(status: QueueStatus, minutes: Minutes): { tone: Tone
 }
 
 /** Answers "are we keeping up?" with the worst that is true of any queue. */
-export function judge(queues: readonly QueueStatus[], minutes: Minutes): { tone: Tone; title: string; detail: string } {
+export function judge(queues: readonly ShownStatus[], minutes: Minutes): { tone: Tone; title: string; detail: string } {
   // An idle queue beside one that is keeping up is no concern.
   const rank = (condition: Condition): number =>
     condition === 'idle' ? CONDITIONS.length : CONDITIONS.indexOf(condition);
@@ -39,12 +47,19 @@ export function judge(queues: readonly QueueStatus[], minutes: Minutes): { tone:
     .sort(
       (a, b) => rank(a.condition) - rank(b.condition) || (b.status.oldestReadyMs ?? 0) - (a.status.oldestReadyMs ?? 0),
     );
-  if (!worst || worst.condition === 'idle')
-    return { ...LOOKS.idle, detail: 'No command is ready, and no worker is running.' };
-  const ready = total(queues, 'ready');
-  const fine =
-    ready > 0 ? `${plural(ready, 'command')} ready, none for over a minute.` : 'No ready command is waiting.';
-  return { ...LOOKS[worst.condition], detail: explain(worst.condition, worst.status, worst.minute) ?? fine };
+  const condition = worst?.condition ?? 'idle';
+  const concern = worst && explain(condition, worst.status, worst.minute);
+  return { ...LOOKS[condition], detail: concern ?? describeCalm(queues, condition === 'idle') };
+}
+
+function describeCalm(queues: readonly ShownStatus[], idle: boolean): string {
+  const paused = queues.reduce((sum, { pausedReady = 0 }) => sum + pausedReady, 0);
+  const ready = total(queues, 'ready') - paused;
+  const others = `${plural(ready, 'command')} ready, none for over a minute.`;
+  if (paused > 0)
+    return `Paused tenants have ${plural(paused, 'command')} ready.${ready > 0 ? ` The rest have ${others}` : ''}`;
+  if (idle) return 'No command is ready, and no worker is running.';
+  return ready > 0 ? others : 'No ready command is waiting.';
 }
 
 function explain(condition: Condition, status: QueueStatus, minute: Minute | undefined): string | undefined {
@@ -56,7 +71,7 @@ function explain(condition: Condition, status: QueueStatus, minute: Minute | und
         ? `“${queue}” has ${plural(stalled, 'command')} held by a worker that has gone silent, and no live worker.`
         : `${waiting} and no live worker.`;
     case 'behind':
-      return `${waiting}, and the oldest has waited ${duration(oldestReadyMs)}.`;
+      return `${waiting}, and the oldest has waited ${duration(oldestReadyMs)}.${isLimited(status) ? ' Its limits may be the cause.' : ''}`;
     case 'failing':
       return `In “${queue}”, ${Math.round(100 * failedShare(minute as Minute))}% of the last minute's attempts failed.`;
     case 'unhandled':

@@ -1,8 +1,9 @@
 import { inspect, types } from 'node:util';
-import type { AttemptRecord, CommandDetail, LogLine } from '@keelq/core';
+import type { AttemptRecord, LogLine } from '@keelq/core';
 import { configure } from 'safe-stable-stringify';
 import { chooseQueues, withConnection } from '../../config/connection.js';
 import { findCommand } from '../../operations/lookup.js';
+import { Hidden, redactCommand, type ShownCommand } from '../../operations/redaction.js';
 import { readSteps, type StepReport } from '../../operations/steps.js';
 import type { CommonFlags } from '../flags.js';
 import { print } from '../terminal/output.js';
@@ -22,16 +23,12 @@ import {
 const stringify = configure({ deterministic: false });
 
 export function show(flags: CommonFlags, id: string): Promise<void> {
-  return withConnection(flags, async ({ inspector, repository }) => {
-    const command = await findCommand(inspector, await chooseQueues(inspector, flags), id);
-    const steps = await readSteps(repository, command);
+  return withConnection(flags, async ({ inspector, repository, redact }) => {
+    const stored = await findCommand(inspector, await chooseQueues(inspector, flags), id);
+    const command = await redactCommand(stored, await readSteps(repository, stored), redact);
     // A plain view of the bytes, since a Buffer turns itself into a list of numbers.
-    const bytes = command.bytes && new Uint8Array(command.bytes);
-    print(
-      flags.json
-        ? printableJson(stringify({ ...command, bytes, steps }, toJsonValue) as string)
-        : render(command, steps),
-    );
+    const bytes = command.bytes instanceof Uint8Array ? new Uint8Array(command.bytes) : command.bytes;
+    print(flags.json ? printableJson(stringify({ ...command, bytes }, toJsonValue) as string) : render(command));
   });
 }
 
@@ -46,9 +43,8 @@ function toJsonValue(_key: string, value: unknown): unknown {
   return hasNoJson ? String(value) : value;
 }
 
-function render(command: CommandDetail, steps: readonly StepReport[]): string {
-  const { payload, metadata, progress, result, runs, logs, bytes, error } = command;
-  const text = bytes && Buffer.from(bytes).toString();
+function render(command: ShownCommand): string {
+  const { payload, metadata, progress, result, steps, runs, logs, bytes, error } = command;
   const sections = [
     formatColumns(factsOf(command)),
     command.name !== '' && command.state !== 'completed' && section('Payload', describe(payload)),
@@ -58,13 +54,15 @@ function render(command: CommandDetail, steps: readonly StepReport[]): string {
     steps.length > 0 && section('Steps', steps.map(describeStep).join('\n')),
     runs.length > 0 && section('Attempts', runs.map(describeRun).join('\n')),
     logs.length > 0 && section('Log', logs.map(describeLine).join('\n')),
-    text !== undefined && section('Original value (--json has its exact bytes)', text),
+    bytes instanceof Hidden && section('Original value', bytes.reason),
+    bytes instanceof Uint8Array &&
+      section('Original value (--json has its exact bytes)', Buffer.from(bytes).toString()),
     error?.stack && section('Stack', error.stack),
   ];
   return sections.filter(Boolean).join('\n\n');
 }
 
-function factsOf(command: CommandDetail): string[][] {
+function factsOf(command: ShownCommand): string[][] {
   const { id, name, queue, attempts, crashes, priority, orderingKey, tenant, parent, worker, error } = command;
   const time = (at: number | undefined): string | undefined => (at ? formatTime(at, Date.now()) : undefined);
   const facts = {
@@ -119,6 +117,7 @@ function describeLine({ at, attempt, message }: LogLine): string {
 }
 
 function describe(value: unknown): string {
+  if (value instanceof Hidden) return value.reason;
   return inspect(value, { depth: null, maxArrayLength: 1000, maxStringLength: 100_000 });
 }
 

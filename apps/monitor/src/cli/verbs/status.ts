@@ -1,8 +1,17 @@
 import { COMMAND_STATES, type LiveWorker, type QueueStatus } from '@keelq/core';
 import { hasCode, messageOf } from '@keelq/core/storage';
 import { type Connection, chooseQueues, withConnection } from '../../config/connection.js';
-import { type Condition, conditionsOf, failedShare, type Minute, minuteOf } from '../../operations/condition.js';
+import {
+  type Condition,
+  conditionsOf,
+  failedShare,
+  isLimited,
+  type Minute,
+  minuteOf,
+  type ShownStatus,
+} from '../../operations/condition.js';
 import type { DatabaseReport } from '../../operations/database-report.js';
+import { statusOf } from '../../operations/statuses.js';
 import { rest, trapSignals } from '../../runtime/signals.js';
 import { describeDatabase } from '../findings.js';
 import type { CommonFlags } from '../flags.js';
@@ -19,7 +28,7 @@ interface Rates {
   readonly failed: number;
 }
 
-interface QueueReport extends QueueStatus {
+interface QueueReport extends ShownStatus {
   /** Attempts that ended per second, over about the last minute. */
   readonly rates: Rates;
   readonly minute: Minute;
@@ -67,7 +76,7 @@ async function watch(flags: CommonFlags, connection: Connection, first: Report):
 
 async function read({ inspector, databases }: Connection, names: readonly string[]): Promise<Report> {
   const readOne = async (queue: string): Promise<QueueReport> => {
-    const [state, history] = await Promise.all([inspector.status(queue), inspector.history(queue)]);
+    const [state, history] = await Promise.all([statusOf(inspector, queue), inspector.history(queue)]);
     const minute = minuteOf(history, state.now);
     const { succeeded, retried, failed, seconds } = minute;
     const rates = { succeeded: succeeded / seconds, retried: retried / seconds, failed: failed / seconds };
@@ -121,13 +130,16 @@ function render(report: Report): string {
 
 function concernsOf(report: QueueReport): string[] {
   const { queue, now, paused, pausedUntil = now, counts, stalled, unhandled, minute, oldestReadyMs = 0 } = report;
+  const limited = isLimited(report) ? ' Its limits may be the cause: see "keelq limits".' : '';
   const words: Partial<Record<Condition, string>> = {
     stalled: `has ${stalled > 0 ? plural(stalled, 'stalled command') : plural(counts.ready, 'ready command')} and no worker.`,
-    behind: `is running behind: a command has been ready for ${formatMs(oldestReadyMs)}.`,
+    behind: `is running behind: a command has been ready for ${formatMs(oldestReadyMs)}.${limited}`,
     failing: `is failing: ${Math.round(100 * failedShare(minute))}% of the last minute's attempts. See "keelq failures".`,
     unhandled: `has commands with no handler: ${unhandled.join(', ')}`,
     paused: `is paused${paused ? '' : ` by a handler for ${formatMs(pausedUntil - now)}`}. "keelq resume" lets it go on.`,
   };
   const concerns = conditionsOf(report, minute).flatMap((condition) => words[condition] ?? []);
+  if (report.pausedReady)
+    concerns.push(`has ${plural(report.pausedReady, 'ready command')} of paused tenants. See "keelq tenants".`);
   return concerns.map((concern) => colors.yellow(printable(`Queue "${queue}" ${concern}`)));
 }

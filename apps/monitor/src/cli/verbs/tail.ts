@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { QueueEvent } from '@keelq/core';
 import { chooseQueues, knownQueues, withConnection } from '../../config/connection.js';
 import { followEvents } from '../../operations/events.js';
+import { redactEvents } from '../../operations/redaction.js';
 import { trapSignals } from '../../runtime/signals.js';
 import type { CommonFlags } from '../flags.js';
 import { printProblem, printResult, printWarning } from '../terminal/output.js';
@@ -16,14 +17,14 @@ interface TailFlags extends CommonFlags {
 
 export function tail(flags: TailFlags): Promise<void> {
   return withConnection(flags, async (connection) => {
-    const { inspector, repository } = connection;
+    const { inspector, repository, redact } = connection;
     const ended = new AbortController();
     trapSignals().stop.addEventListener('abort', () => ended.abort());
     // The reader has left, as `head` does.
     process.stdout.once('error', () => ended.abort());
     const queues = await (flags.queue ? chooseQueues(inspector, flags) : knownQueues(connection));
     let begun = false;
-    for await (const { events, missed } of followEvents(repository, queues, ended.signal)) {
+    for await (const { events, missed } of redactEvents(followEvents(repository, queues, ended.signal), redact)) {
       if (!begun) printProblem(`following ${queues.join(', ')}`);
       begun = true;
       if (missed > 0) printWarning(`${plural(missed, 'event')} came too fast, and went unread`);

@@ -10,21 +10,39 @@ const lineages = new WeakMap<object, readonly string[]>();
 const fingerprints = new WeakMap<Class, string>();
 const isOrdinaryInstance = Function.prototype[Symbol.hasInstance];
 
+function textFieldsOf(holder: object): string[] {
+  const fields = Object.entries(Object.getOwnPropertyDescriptors(holder));
+  return fields.flatMap(([key, { value }]) => (typeof value === 'string' ? [key, value] : []));
+}
+
+/** Classes that one function has made share their source, and differ in their parent or in a field such as `code`. */
 function fingerprintOf(type: Class): string {
-  const known = fingerprints.get(type) ?? createHash('sha256').update(`${type.name} ${type}`).digest('base64');
-  fingerprints.set(type, known);
-  return known;
+  const known = fingerprints.get(type);
+  if (known) return known;
+  const parent: Class = Object.getPrototypeOf(type);
+  const traits = [
+    Function.prototype.toString.call(type),
+    textFieldsOf(type),
+    textFieldsOf(type.prototype ?? {}),
+    parent?.prototype && fingerprintOf(parent),
+  ];
+  const fingerprint = createHash('sha256').update(JSON.stringify(traits)).digest('base64');
+  fingerprints.set(type, fingerprint);
+  return fingerprint;
 }
 
 export function lineageOf(error: object): string[] {
   const prototype: { constructor: Class } | null = Object.getPrototypeOf(error);
-  return prototype?.constructor ? [fingerprintOf(prototype.constructor), ...lineageOf(prototype)] : [];
+  return typeof prototype?.constructor === 'function'
+    ? [fingerprintOf(prototype.constructor), ...lineageOf(prototype)]
+    : [];
 }
 
 function hasInstance(this: Class, value: object): boolean {
   if (isOrdinaryInstance.call(this, value)) return true;
   if (!lineages.get(value)?.includes(fingerprintOf(this))) return false;
-  Object.setPrototypeOf(value, this.prototype);
+  // Unlike Object's, this does not throw if the error has been frozen.
+  Reflect.setPrototypeOf(value, this.prototype);
   return true;
 }
 

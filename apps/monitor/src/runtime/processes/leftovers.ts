@@ -13,15 +13,24 @@ const runs = new AsyncLocalStorage<{ readonly owner: Owner; ended: boolean }>();
 
 /** Call it before users' code loads, which may keep a reference to `process.exit`. */
 export function containLeftovers(report: (owner: Owner, error: unknown) => void): void {
+  /** Whether the listeners for a leftover's error are being called. */
+  let reporting = false;
   process.on('uncaughtException', (error) => {
     const run = runs.getStore();
-    if (run?.ended) report(run.owner, error);
-    else if (process.listenerCount('uncaughtException') === 1) crash(error);
+    if (run?.ended) {
+      report(run.owner, error);
+      reporting = true;
+      process.nextTick(() => {
+        reporting = false;
+      });
+    } else if (process.listenerCount('uncaughtException') === 1) crash(error);
   });
   const exit = process.exit.bind(process);
   process.exit = (status) => {
-    if (runs.getStore()?.ended) throw new Error(`It called process.exit(${status ?? ''})`);
-    return exit(status);
+    if (!runs.getStore()?.ended) return exit(status);
+    // Many apps have a listener of their own that logs and exits. A throw from a listener would end the process too.
+    if (reporting) return undefined as never;
+    throw new Error(`It called process.exit(${status ?? ''})`);
   };
 }
 

@@ -34,6 +34,27 @@ test('an error keeps its classes, getters, causes and nested fields', () => {
   expect(new Error('local') instanceof ApiError).toBe(false);
 });
 
+test('classes from one factory are told apart, and a frozen copy keeps its class', () => {
+  const create = (code, Base = Error) => Object.assign(class extends Base {}, { code });
+  const types = [create('GONE'), create('BUSY'), create('BUSY', TypeError)];
+  const copy = Object.freeze(carry(new types[1]()));
+  expect(types.map((type) => copy instanceof type)).toEqual([false, true, false]);
+});
+
+test('instanceof answers as before for everything that did not come from another process', () => {
+  carry(new RateLimitError());
+  const local = [new Error(), new TypeError(), new ApiError(), new RateLimitError(), new DOMException()];
+  const values = [...local, Object.create(null), Object.create(ApiError.prototype), null, undefined, 1, 'a', () => {}];
+  for (const type of [Error, TypeError, AggregateError, ApiError, RateLimitError, DOMException, Object]) {
+    const descends = (value) => Object.prototype.isPrototypeOf.call(type.prototype, value);
+    expect(values.map((value) => value instanceof type)).toEqual(values.map(descends));
+  }
+  class Branded extends Error {
+    static [Symbol.hasInstance] = (value) => value === 1;
+  }
+  expect([1 instanceof Branded, new ApiError() instanceof ApiError.bind(null)]).toEqual([true, true]);
+});
+
 test('any data that is thrown arrives equal', () => {
   const data = fc.anything({ withBigInt: true, withDate: true, withMap: true, withSet: true, withTypedArray: true });
   fc.assert(
