@@ -44,6 +44,23 @@ describe.concurrent("another service's commands", () => {
     for (const { runs } of services) expect(payloadsOf(runs)).toEqual(times(200, Number));
   });
 
+  test.for([{ concurrency: 2 }, { rate: { max: 2, perMs: 20 } }])(
+    'get their turn under the limit %j',
+    async (limit, { scene }) => {
+      const Invoice = defineCommand('invoice');
+      const redis = await scene.redis();
+      const limits = { default: limit };
+      const busy = await scene.bystander(redis, { handlers: [handle(Report, (n) => sleep(15 + (n % 7)))], limits });
+      const { ran } = await scene.bystander(redis, { handlers: [handle(Invoice, () => {})], limits });
+      const bus = scene.producer(redis);
+      await bus.dispatchMany(times(400, Report));
+      await until(() => busy.runs.length > 10, PATIENT);
+
+      const { at } = await ran((await bus.dispatch(Invoice(), { priority: 10 })).id);
+      expect(busy.runs.filter((run) => run.at < at).length).toBeLessThan(200);
+    },
+  );
+
   test("use none of the queue's limits", async ({ scene }) => {
     const redis = await scene.redis();
     const limits = { default: { concurrency: 1, rate: { max: 5, perMs: 3_600_000 } } };
