@@ -1,5 +1,13 @@
-import { mergeConfig } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 import base from '../../vitest.base.js';
 
-// A test may start a dozen processes, beside four other tests that do the same.
-export default mergeConfig(base, { test: { testTimeout: 180_000 } });
+export default defineConfig({
+  test: {
+    projects: [
+      // These start no server, so they share one process instead of each loading core again.
+      { test: { ...base.test, name: 'unit', include: ['src/**/*.test.ts'], isolate: false } },
+      // A test may start a dozen processes, beside four other tests that do the same.
+      { test: { ...base.test, name: 'integration', include: ['test/**/*.test.ts'], testTimeout: 180_000 } },
+    ],
+  },
+});

@@ -23,7 +23,7 @@ export interface Group extends CommandFilter {
   readonly from: Source;
 }
 
-export interface Chosen {
+interface Chosen {
   readonly queue: string;
   readonly ids: readonly string[];
   readonly state?: CommandState;

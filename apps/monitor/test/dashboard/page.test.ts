@@ -52,3 +52,14 @@ test.each([0, 2000, 5000, 9000])('a steady load draws a level line %i ms into a 
   for (const span of [...toSpans(history, now, 30_000, 5), lastMinute(history, now)])
     expect(span).toMatchObject({ succeededPerSecond: 7, failedPerMinute: 60, meanMs: 10 });
 });
+
+test.each([
+  [{ pausedReady: 30 }, 'Keeping up', /^Paused tenants have 30 commands ready\.$/],
+  [{ pausedReady: 30, workers: [] }, 'Idle', /^Paused tenants have 30/],
+  [{ pausedReady: 20, workers: [] }, 'Stalled', /no live worker/],
+  [{ pausedReady: 20, oldestReadyMs: 5 }, 'Keeping up', /The rest have 10 commands ready/],
+  [{ oldestReadyMs: 61_000, limits: {} }, 'Running behind', /waited 1m 1s\.$/],
+  [{ oldestReadyMs: 61_000, limits: { perTenant: { concurrency: 1 } } }, 'Running behind', /Its limits may be/],
+])('a wait that somebody asked for: %j is "%s"', (facts, title, detail) => {
+  expect(judge([queue({ ready: 30, ...facts })], [])).toMatchObject({ title, detail: expect.stringMatching(detail) });
+});

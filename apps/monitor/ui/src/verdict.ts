@@ -1,6 +1,14 @@
 import type { QueueStatus } from '@keelq/core';
 import type { ActivityReply, DatabaseReport } from '../../src/http/wire.js';
-import { CONDITIONS, type Condition, conditionsOf, failedShare, isLimited, type Minute, type ShownStatus } from '../../src/operations/condition.js';
+import {
+  CONDITIONS,
+  type Condition,
+  conditionsOf,
+  failedShare,
+  isLimited,
+  type Minute,
+  type ShownStatus,
+} from '../../src/operations/condition.js';
 import { duration, plural } from './format.js';
 import { total } from './monitor.js';
 
