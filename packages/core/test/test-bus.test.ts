@@ -118,3 +118,15 @@ test("advance passes a month's sleep at once, and wakes the command on time", as
   await bus.advance(60 * DAY);
   expect(await bus.result(Job, id)).toBe(30 * DAY);
 });
+
+test.for([{}, 'tx', null])('stores a dispatch in the transaction %j at once', async (transaction) => {
+  const ran = [];
+  const bus = createTestBus({ handlers: [handle(Job, (payload) => ran.push(payload))] });
+  await bus.dispatch(Job(1), { transaction });
+  await bus.tryDispatch(Job(2), { transaction });
+  await bus.dispatchMany([Job(3), { command: Job(4), options: { transaction } }], { transaction });
+  expect(bus.dispatched(Job).map(({ payload }) => payload)).toEqual([1, 2, 3, 4]);
+  await expect(bus.request(Job(5), { transaction })).rejects.toThrow('request takes no transaction');
+  await bus.drain();
+  expect(ran).toEqual([1, 2, 3, 4]);
+});

@@ -70,7 +70,10 @@ export interface CommandBus {
 }
 
 export function createCommandBus(options: BusOptions): CommandBus {
-  const config = toBusConfig(options);
+  return assembleBus(toBusConfig(options));
+}
+
+export function assembleBus(config: BusConfig): CommandBus {
   const dispatcher = new Dispatcher(config);
   const internals: BusInternals = { config, dispatcher };
 

@@ -44,6 +44,8 @@ export interface BusConfig extends KeepOptions {
   readonly executeHooks: readonly ExecuteHook[];
   readonly fallback: readonly FallbackTarget[];
   readonly outbox: OutboxTable | undefined;
+  /** True on the test bus, which accepts any `transaction` and stores the command at once. */
+  readonly skipsTransactions: boolean;
   /** Undefined when nobody listens, so that no event is built. */
   readonly emit: EventListener | undefined;
   readonly maxPayloadBytes: number;
@@ -85,6 +87,7 @@ export function toBusConfig(options: BusOptions): BusConfig {
     executeHooks: middleware.flatMap((entry) => entry.execute?.bind(entry) ?? []),
     fallback: toFallbackChain(options.fallback) ?? [],
     outbox: options.outbox?.outbox,
+    skipsTransactions: false,
     emit: onEvent && guardListener(onEvent),
     maxPayloadBytes,
     maxWaiting: checkInteger('maxWaiting', options.maxWaiting ?? 200_000, 1),

@@ -88,10 +88,10 @@ export class Dispatcher {
   }
 
   #route({ command, fallback, transaction }: Outgoing): Promise<Receipt> {
-    if (transaction && this.#transactions) {
-      if (command.watch === undefined) return this.#transactions.add(transaction, command);
+    if (transaction && command.watch !== undefined) {
       return Promise.reject(misuse('request takes no transaction, because no result can come before the commit'));
     }
+    if (transaction && this.#transactions) return this.#transactions.add(transaction, command);
     if (fallback.length > 0 && this.#fallbacks) return this.#fallbacks.send(command, fallback);
     return this.#batcher?.add(command) ?? this.#storeOne(command);
   }

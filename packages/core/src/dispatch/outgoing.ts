@@ -84,7 +84,9 @@ function assemble(
   return { command, policy, input, fallback, transaction };
 }
 
-function join({ outbox }: BusConfig, transaction: Transaction): Transaction {
+function join({ outbox, skipsTransactions }: BusConfig, transaction: Transaction): Transaction {
+  // The stand-in keeps a request or a child in a transaction refused, as it is with an outbox.
+  if (skipsTransactions) return {};
   if (!outbox) throw misuse('transaction needs a bus with an outbox: createCommandBus({ repository, outbox })');
   return outbox.join(transaction);
 }

@@ -1,6 +1,6 @@
 import { types } from 'node:util';
-import { type CommandBus, createCommandBus } from '../bus/bus.js';
-import type { BusOptions } from '../bus/config.js';
+import { assembleBus, type CommandBus } from '../bus/bus.js';
+import { type BusOptions, toBusConfig } from '../bus/config.js';
 import type { OutcomeEvent } from '../bus/events.js';
 import { codecOf } from '../bus/internals.js';
 import { checkKnown, checkNumber, LIMITS } from '../limits.js';
@@ -52,7 +52,7 @@ export function createTestBus(options: TestBusOptions = {}): TestBus {
       now += ms;
     },
   };
-  const bus = createCommandBus({ ...busOptions, repository });
+  const bus = assembleBus({ ...toBusConfig({ ...busOptions, repository }), skipsTransactions: true });
 
   /** A handler may dispatch to a queue that nothing has used yet, so it goes on until no new queue appears. */
   async function drain(): Promise<OutcomeEvent[]> {
