@@ -10,6 +10,8 @@ const client = createResilientCluster({
   rootNodes: cluster.nodes.map(({ url }) => ({ url })),
   defaults: { socket: { reconnectStrategy: () => 20 } },
 });
+// The cases run side by side, and the repository of each listens to this client.
+client.setMaxListeners(50);
 await client.connect();
 afterAll(async () => {
   client.destroy();
