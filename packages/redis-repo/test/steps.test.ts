@@ -66,14 +66,18 @@ test.concurrent('through cut replies, each step, child and notification counts o
   expect,
   onTestFinished,
 }) => {
-  const proxy = await startProxy(redis);
-  onTestFinished(() => proxy.close());
+  // The caller has its own proxy. Among the worker's calls, one of its own could be cut until its retries ran out.
+  const [proxy, callerSide] = await Promise.all([startProxy(redis), startProxy(redis)]);
+  onTestFinished(() => Promise.all([proxy.close(), callerSide.close()]));
   const queues = ['default', 'other'];
   const { ran, handlers } = tree(queues);
-  const bus = await work(onTestFinished, { url: proxy.url, prefix: 'cut' }, handlers, queues);
+  await work(onTestFinished, { url: proxy.url, prefix: 'cut' }, handlers, queues);
+  const bus = createCommandBus({ repository: open(onTestFinished, { url: callerSide.url, prefix: 'cut' }) });
   proxy.cutEvery(4, 'cut:');
+  callerSide.cutEvery(3, 'note');
   await expectWholeTree(expect, bus, ran);
   expect(proxy.cuts).toBeGreaterThan(5);
+  expect(callerSide.cuts).toBeGreaterThan(1);
   await proxy.heal();
   await expect.poll(() => leftOn([redis], 'cut'), { timeout: 20_000 }).toEqual([]);
 });
