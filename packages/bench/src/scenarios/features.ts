@@ -21,10 +21,10 @@ function latency(plan: Plan): Draft[] {
     {
       id: 'latency/idle',
       method:
-        'From the call to dispatch until the handler starts, one command at a time and 2 ms apart, with producer ' +
+        'From the call to dispatch until the handler starts, one command at a time and 15 ms apart, with producer ' +
         'and worker in one process.',
       metrics: [time('p50', 'Idle pick-up, median', TRAIL_NO_PEER), time('p99', 'Idle pick-up, p99', TRAIL_NO_PEER)],
-      size: plan.scaled(200),
+      size: plan.scaled(150),
       prepare: beside(ON_REDIS, 'pick-up', { after: 'dispatch' }),
     },
     {

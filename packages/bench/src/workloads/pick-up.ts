@@ -11,6 +11,8 @@ export interface PickUpParams extends QueueParams {
 
 /** Long enough for a worker to be back in its blocking wait. */
 const IDLE_MS = 2;
+/** A machine wakes more slowly the longer it has slept, so all get the same gap, however soon they record an outcome. */
+const APART_MS = 15;
 const DELAY_MS = 15;
 
 /** One command at a time for an idle worker: times how long each takes to reach its handler. */
@@ -33,10 +35,11 @@ export async function open(params: PickUpParams): Promise<Session> {
     const waits: number[] = [];
     await consumer.resume();
     const start = now();
+    let from = start;
     for (const item of rig.items(size)) {
-      await sleep(IDLE_MS);
+      await sleep(Math.max(IDLE_MS, from + APART_MS - now()));
       const settled = ledger.untilSettled(1);
-      const from = await offers[params.after](item);
+      from = await offers[params.after](item);
       await settled;
       waits.push(ledger.firstCallAt - from);
     }
