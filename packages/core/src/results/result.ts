@@ -29,7 +29,7 @@ export async function request(bus: BusInternals, given: Command, options: Reques
   const repository = requireQueueRepository(bus.config.repository, 'request');
   const { timeoutMs = DEFAULT_TIMEOUT_MS, signal, ...dispatchOptions } = options;
   checkPatience({ timeoutMs, signal });
-  const prepared = prepare(bus.config, given, { ...dispatchOptions, fallback: false });
+  const prepared = prepare(bus.config, given, Object.assign(dispatchOptions, { fallback: false as const }));
   const outgoing = isPromise(prepared) ? await prepared : prepared;
   const { queue, name, id } = outgoing.command;
   return awaitResult(bus.config, { repository, queue, name, id }, { timeoutMs, signal }, (watch) => {

@@ -114,10 +114,11 @@ export function storedFieldsOf(command: EncodedCommand): Omit<StoredCommand, 'pa
 /** The reverse of `toNewCommand`. */
 export function toStoredCommand(command: EncodedCommand): StoredCommand {
   try {
-    const stored = { ...storedFieldsOf(command), payload: decodePayload(command.payload) };
+    // A spread that adds fields takes V8 longer than all the rest, and this runs for every command that is read.
+    const stored = Object.assign(storedFieldsOf(command), { payload: decodePayload(command.payload) });
     return command.metadata === undefined
       ? stored
-      : { ...stored, metadata: decodePayload(command.metadata) as Metadata };
+      : Object.assign(stored, { metadata: decodePayload(command.metadata) as Metadata });
   } catch (cause) {
     throw new CorruptCommandError(command.id, cause);
   }

@@ -60,9 +60,11 @@ end
 -- Reads many at once. Returns false if the queue has no routes at all.
 function routes.load(ids)
   if not mayExist(K.routing) then return false end
-  for index, text in ipairs(each('HMGET', K.routing, ids)) do
-    if cache[ids[index]] == nil then cache[ids[index]] = text and routes.parse(text) end
+  local unread = {}
+  for _, id in ipairs(ids) do
+    if cache[id] == nil then unread[#unread + 1] = id end
   end
+  for index, text in ipairs(each('HMGET', K.routing, unread)) do cache[unread[index]] = text and routes.parse(text) end
   return true
 end
 

@@ -40,6 +40,7 @@ local function takeRound(taking, prefixes, withPlain, wanted, looked)
   local texts, sizes = records.readSmall(chosen)
   local ids, taken, missing, aside, count, used = taking.ids, taking.texts, {}, {}, #taking.ids, 0
   local before, match, known, anyShelved = count, string.match, taking.handles, #prefixes > 0
+  local from, counts = choice.from, {}
   while used < #chosen and count < wanted and taking.bytes < C.BATCH_BYTES do
     used = used + 1
     local id, text, size = chosen[used], texts[used], sizes[used]
@@ -52,10 +53,12 @@ local function takeRound(taking, prefixes, withPlain, wanted, looked)
       count = count + 1
       ids[count], taken[count] = id, size and '' or text
       if size then taking.bytes = taking.bytes + size end
+      local tenant = from and from[used].tenant or ''
+      if tenant ~= '' then counts[tenant] = (counts[tenant] or 0) + 1 end
     end
   end
   turns.take(choice, used)
-  holds.take(before == 0 and ids or { unpack(ids, before + 1) }, taking.lease, not choice.from)
+  holds.take(before == 0 and ids or { unpack(ids, before + 1) }, taking.lease, counts)
   for _, command in ipairs(aside) do
     local route = routes.get(command.id) or routes.blank()
     route.shelf = C.SHELF_NAME .. command.name
@@ -139,7 +142,8 @@ function claim.only(taking, id)
   if state ~= 'ready' and state ~= 'delayed' then return end
   transitions.unindex(id, isRecord)
   taking.ids[#taking.ids + 1], taking.texts[#taking.texts + 1] = id, record.value
-  holds.take({ id }, taking.lease)
+  local tenant = (routes.get(id) or routes.blank()).tenant
+  holds.take({ id }, taking.lease, tenant ~= '' and { [tenant] = 1 } or {})
   if limits.current().rate then windows.count('', 1) end
 end
 

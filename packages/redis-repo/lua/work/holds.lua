@@ -20,8 +20,8 @@ function holds.hasGhost(id)
   return mayExist(K.ghosts) and run('HEXISTS', K.ghosts, id) == 1
 end
 
--- `plain` says that the commands come from the plain line, and so have no tenant.
-function holds.take(ids, lease, plain)
+-- `counts` says how many of the commands each tenant has. The caller knows, which spares reading their routes.
+function holds.take(ids, lease, counts)
   if #ids == 0 then return end
   -- A long value takes the hash out of its compact encoding, in which every lookup is a scan.
   local widen = #ids >= 32
@@ -30,14 +30,7 @@ function holds.take(ids, lease, plain)
   for index = 1, #ids do fields[2 * index - 1], fields[2 * index] = ids[index], lease end
   each('HSET', K.running, fields)
   if widen then run('HDEL', K.running, '') end
-  if not plain and routes.load(ids) then
-    local counts = {}
-    for _, id in ipairs(ids) do
-      local tenant = (routes.get(id) or { tenant = '' }).tenant
-      if tenant ~= '' then counts[tenant] = (counts[tenant] or 0) + 1 end
-    end
-    for tenant, count in pairs(counts) do tenants.started(tenant, count) end
-  end
+  for tenant, count in pairs(counts) do tenants.started(tenant, count) end
   if mayExist(K.watchers) then watchers.changed(ids) end
 end
 

@@ -167,5 +167,5 @@ export function unreadableBytes(value: Buffer): Buffer {
 export function toCommand(queue: string, id: string, text: string): StoredCommand {
   const record = decodeRecord(id, text);
   if (record.name === '') throw new CorruptCommandError(id, new Error('It is not in the keelq record format'));
-  return toStoredCommand({ ...record, queue, runAt: record.dueAt });
+  return toStoredCommand(Object.assign(record, { queue, runAt: record.dueAt }));
 }

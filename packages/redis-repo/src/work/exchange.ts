@@ -91,7 +91,7 @@ export class Exchanger {
       if (settlement.kind === 'done') done.push(settlement.id);
       else others.push(encodeSettlement(settlement, queue));
     }
-    const header = { ...facts, count, ahead, offer, leaseMs, channel };
+    const header = Object.assign(facts, { count, ahead, offer, leaseMs, channel });
     return [
       JSON.stringify(header),
       names,
