@@ -11,7 +11,8 @@ export const refuse = (message: string) => ['EVAL', 'return redis.error_reply(AR
 
 /** Has INFO give these values for these fields. */
 export function infoWith(fields: Record<string, string>) {
-  const script = `local info = redis.call('INFO')
+  // The service that is imitated runs Redis, even where the server behind it is Valkey.
+  const script = `local info = redis.call('INFO'):gsub('\\nvalkey_version:[^\\r]*\\r', '')
     for i = 1, #ARGV, 2 do info = info:gsub('\\n' .. ARGV[i] .. ':[^\\r]*', '\\n' .. ARGV[i] .. ':' .. ARGV[i + 1]) end
     return info`;
   return ([name]) => name === 'INFO' && ['EVAL', script, '0', ...Object.entries(fields).flat()];
