@@ -58,13 +58,15 @@ function workerOf(queue: Queue, { options, startedAt, load }: Lease): LiveWorker
   return { ...options.worker, ...load, startedAt, limits: options.limits.get(queue.name) };
 }
 
-export function tenantStatusOf({ backlog: { ready, limiter }, now }: Queue, tenant: string): TenantStatus {
+export function tenantStatusOf(queue: Queue, tenant: string): TenantStatus {
+  const { ready, limiter } = queue.backlog;
   const own = ready.byTenant.get(tenant);
+  const prefetched = prefetchedOf(queue).filter(({ command }) => command.tenant === tenant).length;
   return {
     tenant,
-    ready: own?.size ?? 0,
-    running: limiter.running(tenant),
-    oldestReadyMs: own?.first && now() - own.first.readyAt,
+    ready: (own?.size ?? 0) + prefetched,
+    running: limiter.running(tenant) - prefetched,
+    oldestReadyMs: own?.first && queue.now() - own.first.readyAt,
     paused: limiter.paused.has(tenant),
     pausedUntil: limiter.pausedUntil.get(tenant),
     limits: limiter.overrides.get(tenant),

@@ -19,9 +19,11 @@ for _, lease in ipairs(run('ZRANGE', K.leases, '0', C.BATCH_COUNT - 1)) do
   local ids = {}
   for id in pairs(leases.prefetched(lease)) do ids[#ids + 1] = id end
   looked = looked + #ids
-  for _, id in ipairs(routes.load(ids) and ids or {}) do
-    local tenant = (routes.get(id) or routes.blank()).tenant
-    prefetched[tenant] = (prefetched[tenant] or 0) + 1
+  for index, owner in ipairs(routes.load(ids) and each('HMGET', K.running, ids) or {}) do
+    -- Once an operator has removed a command, its id may belong to a new one.
+    local holder, mark = holds.parse(owner)
+    local tenant = holder == lease and mark ~= C.MARK_GHOST and (routes.get(ids[index]) or routes.blank()).tenant
+    if tenant then prefetched[tenant] = (prefetched[tenant] or 0) + 1 end
   end
 end
 

@@ -127,6 +127,14 @@ export const INSPECTOR_CASES: Cases = {
     await rig.assertCounts({ ready: 3, running: 1 });
   },
 
+  async "a tenant's prefetched commands count as ready"(rig) {
+    await rig.write(...[...'abcde'].map((id) => ({ id, tenant: 'acme' })));
+    const worker = await rig.claimer();
+    await worker.claim(1, { ahead: 3 });
+    const { mostWaiting } = await rig.inspector.tenants(DEFAULT_QUEUE);
+    assertFields(mostWaiting[0], { tenant: 'acme', ready: 4, running: 1 });
+  },
+
   async 'the oldest ready command has waited since it was unblocked'(rig) {
     await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'b', orderingKey: 'k' });
     const worker = await rig.claimer();
