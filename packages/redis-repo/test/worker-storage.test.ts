@@ -200,10 +200,14 @@ describe.concurrent('request', () => {
     await until(() => rig.server.call('HLEN', 'command:pending'));
     await rig.server.call('CONFIG', 'SET', 'maxmemory', '1');
 
-    const before = await rig.calls();
-    await sleep(1000);
-    // A script counts with each of its calls, so this allows for one look and no more.
-    expect((await rig.calls()) - before).toBeLessThan(15);
+    const callsInASecond = async () => {
+      const before = await rig.calls();
+      await sleep(1000);
+      return (await rig.calls()) - before;
+    };
+    // A script counts with each of its calls, so this allows for one look and no more. The first second may still
+    // hold the subscribing, but a caller that polled would have no quiet second at all.
+    await context.expect.poll(callsInASecond, { timeout: 20_000 }).toBeLessThan(15);
 
     await rig.server.call('CONFIG', 'SET', 'maxmemory', '0');
     await runPending(bus);

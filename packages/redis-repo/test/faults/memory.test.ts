@@ -32,7 +32,10 @@ describe.concurrent('server memory', () => {
 
     expect(idsOf(runs)).toEqual(idsOf([...receipts, ...doomed, ...doomed]));
     expect(eventsOf('storage-down')).toEqual([]);
-    expect(await redis.call('INFO', 'errorstats')).not.toMatch(/OOM/);
+    // A full Redis 8 refuses SUBSCRIBE, which a worker can do without. Nothing else may have been refused.
+    const stats = await redis.call('INFO', 'everything');
+    const count = (pattern) => Number(pattern.exec(stats)?.[1] ?? 0);
+    expect(count(/errorstat_OOM:count=(\d+)/)).toBe(count(/cmdstat_subscribe:.*rejected_calls=(\d+)/));
     expect(await bus.dispatch(Note())).toMatchObject({ route: 'queue' });
   });
 
