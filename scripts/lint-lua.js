@@ -10,7 +10,7 @@ const GLOBALS = ['--std', 'lua51', '--read-globals', 'redis', 'cjson', 'KEYS', '
 /** The assembled lines are not the source's, so their length says nothing. */
 const OPTIONS = [...GLOBALS, '--no-max-line-length', '--formatter', 'plain', '-'];
 /** Not every script uses every function of the files that are put before it. */
-const UNUSED_IN_SHARED = /^(lua\/prelude\.lua|migrator\/lua\/parts\/).*(unused|never accessed)/;
+const UNUSED_IN_SHARED = /^(lua\/(prelude|gathering)\.lua|migrator\/lua\/parts\/).*(unused|never accessed)/;
 
 function luacheck({ source, origins }) {
   const { error, status, stdout, stderr } = spawnSync('luacheck', OPTIONS, { input: source, encoding: 'utf8' });

@@ -6,10 +6,21 @@ local function save()
   later('HSET', K.meta, 'position', string.format('%d', last))
 end
 
-function positions.next()
+local function advance()
   last = math.max((last or tonumber(run('HGET', K.meta, 'position')) or 0) + 1, now * 1000)
-  atEnd(save)
   return string.format('%016d', last)
+end
+
+function positions.next()
+  atEnd(save)
+  return advance()
+end
+
+-- As `next`, for a script that takes only one and gathers no writes.
+function positions.nextAtOnce()
+  local position = advance()
+  run('HSET', K.meta, 'position', position)
+  return position
 end
 
 local function saveTimed()

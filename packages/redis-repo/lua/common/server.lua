@@ -12,7 +12,7 @@ function server.refuseWhenFull()
 end
 
 function server.markFormat()
-  if not meta.format then later('HSET', K.meta, 'format', C.FORMAT) end
+  if not meta.format then run('HSET', K.meta, 'format', C.FORMAT) end
 end
 
 function server.isPaused()
@@ -21,8 +21,9 @@ end
 
 -- Sends a message to one listener of a process (see inbox.ts), and returns whether anyone on this server heard it.
 -- An ACL may forbid it. The process then cannot subscribe either, and polls.
-function server.post(channel, address, body)
-  local heard = redis.pcall('PUBLISH', channel, address .. '\t' .. body)
+-- A long body may come in two parts, which spares Lua a copy.
+function server.post(channel, address, body, rest)
+  local heard = redis.pcall('PUBLISH', channel, address .. '\t' .. body .. (rest or ''))
   return type(heard) == 'number' and heard > 0
 end
 

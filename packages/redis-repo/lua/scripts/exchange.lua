@@ -32,12 +32,7 @@ local function reply(facts, idsText)
       facts.journaled[#facts.journaled + 1] = index - 1
     end
   end
-  -- Only a corrupt record holds a newline, and none holds one followed by the lease's id.
-  return { cjson.encode(facts), idsText, table.concat(taking.texts, '\n' .. string.sub(lease, -C.BOUNDARY_LENGTH)) }
-end
-
-local function encodeIds()
-  return #taking.ids > 0 and cjson.encode(taking.ids) or '[]'
+  return { cjson.encode(facts), idsText, claim.join(lease, taking.texts) }
 end
 
 if last.sequence == request.sequence then
@@ -45,12 +40,11 @@ if last.sequence == request.sequence then
   run('ZADD', K.leases, 'XX', now + request.leaseMs, lease)
   local facts = cjson.decode(last.answer)
   facts.more, facts.wakeInMs = true, 0
-  return reply(facts, encodeIds())
+  return reply(facts, claim.encodeIds(taking.ids))
 end
 
 local handed = leases.closeOffer(lease, fields[2])
-local sameHandoffs = #handed >= request.handed and (request.lastHanded or handed[request.handed]) == handed[request.handed]
-if last.sequence + 1 < request.sequence or not sameHandoffs then
+if not leases.inStep(last, handed, request) then
   -- The server has lost writes, in a failover or a restart, so it and the worker no longer agree on what the lease holds.
   run('HDEL', K.holdings, lease)
   run('ZADD', K.leases, 'NX', now + request.leaseMs, lease)
@@ -74,25 +68,13 @@ else
 end
 
 local claimed = #taking.ids
-if request.offer and not facts.more and claimed < request.count then
-  facts.offered = request.offer == 'handoff' and request.count - claimed or 0
-  offers.open({
-    lease = lease, credit = facts.offered, handed = 0, sequence = request.sequence,
-    leaseMs = request.leaseMs, channel = request.channel, ids = '', names = names,
-  })
+facts.offered = not facts.more and offers.openAfter(request, names, claimed) or nil
+if facts.offered then
   facts.leftWork = (paused or meta.limits or mayExist(K.ring)) and run('EXISTS', K.ready, K.ring) > 0 or nil
 end
-if request.holding or claimed > 0 or facts.wanted then
-  run('ZADD', K.leases, string.format('%d', now + request.leaseMs), lease)
-else
-  run('ZREM', K.leases, lease)
-end
-local idsText = encodeIds()
-leases.saveHolding(lease, {
-  sequence = request.sequence, prefetched = request.prefetched + math.max(0, claimed - request.count),
-  unstarted = unstarted, claimed = idsText,
-  answer = cjson.encode({ refused = facts.refused, wanted = facts.wanted, offered = facts.offered, limited = facts.limited }),
-})
+local idsText = claim.encodeIds(taking.ids)
+local kept = cjson.encode({ refused = facts.refused, wanted = facts.wanted, offered = facts.offered, limited = facts.limited })
+leases.endExchange(request, request.holding or claimed > 0 or facts.wanted, claimed, unstarted, idsText, kept)
 
 local nextAt, schedulesDue = housekeeping.outlook()
 if nextAt or mayExist(K.alarm) then facts.wakeInMs = alarm.assign(lease, nextAt) end

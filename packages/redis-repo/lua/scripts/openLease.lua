@@ -4,7 +4,7 @@ local lease, rank = request.lease, request.rank or positions.next()
 server.evenWhenFull()
 server.markFormat()
 if run('HEXISTS', K.workers, lease) == 1 then return rank end
-leases.saveHolding(lease, { sequence = 0, prefetched = 0, unstarted = '[]', claimed = '[]', answer = '{}' })
+leases.saveHolding(lease, 0, 0, '[]', '[]', '{}')
 if request.channel and server.isListening(request.channel) then run('HSET', K.holdings, lease .. ':channel', request.channel) end
 run('HSET', K.workers, lease, nowText .. '\t' .. description)
 run('ZADD', K.presence, now + C.PRESENCE_MS, lease)

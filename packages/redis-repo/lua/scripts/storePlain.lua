@@ -1,4 +1,4 @@
--- Stores commands that use no feature. It is `transitions.enter` for the case in which nearly all of that does nothing,
+-- Stores small commands that use no feature. It is `transitions.enter` for the case in which nearly all of that does nothing,
 -- kept apart because most dispatches come one by one and would pay for the keys and modules that they do not need.
 -- After the named arguments come an id and a body for each command. The first write can grow, so a full server refuses
 -- the batch whole. Replies with the time.
@@ -10,7 +10,6 @@ local args, ids, values, names, head = ARGV, {}, {}, {}, 'k1\t' .. nowText .. '\
 for at = 4, #args, 2 do
   local count, value = #ids + 1, head .. args[at + 1]
   ids[count], values[count], args[at + 1] = args[at], value, value
-  if #value > C.LARGE_BYTES then records.keepHead(K.pending, args[at], value) end
 end
 if #ids == 1 then
   names[1] = nameList

@@ -3,9 +3,14 @@
 -- their routine check, and so step in if that one has died.
 local earliest
 
-local function read()
-  local at, keeper = string.match(mayExist(K.alarm) and run('GET', K.alarm) or '', '^(%d+) ?(.*)$')
+-- Returns the time and the keeper, who may be empty, or nothing if there is no alarm.
+function alarm.parse(text)
+  local at, keeper = string.match(text or '', '^(%d+) ?(.*)$')
   return tonumber(at), keeper
+end
+
+local function read()
+  return alarm.parse(mayExist(K.alarm) and run('GET', K.alarm))
 end
 
 local function ring()

@@ -57,6 +57,13 @@ function plainLine.peek(count)
   return ids, goesOn
 end
 
+-- Removes the first entries, live or dead.
+function plainLine.cut(length)
+  local lengthText = string.format('%d', length)
+  run('LTRIM', K.ready, lengthText, '-1')
+  run('HINCRBY', K.meta, 'popped', lengthText)
+end
+
 -- Removes the first `count` of the ids that `peek` returned, with the dead entries before and after them.
 function plainLine.drop(count)
   local length, dead = count, 0
@@ -72,10 +79,7 @@ function plainLine.drop(count)
     end
     length = count + dead
   end
-  if length > 0 then
-    run('LTRIM', K.ready, length, '-1')
-    run('HINCRBY', K.meta, 'popped', length)
-  end
+  if length > 0 then plainLine.cut(length) end
   if not peeked.isDead then return end
   if run('HINCRBY', K.stale, '', 0 - dead) <= 0 or run('EXISTS', K.ready) == 0 then run('UNLINK', K.stale) end
 end

@@ -126,6 +126,26 @@ function claim.start(lease, names)
   return { lease = lease, names = names, handles = {}, ids = {}, texts = {}, bytes = 0 }
 end
 
+-- Whether each text is the record of a command with one of these names.
+function claim.handlesAll(names, texts)
+  local match, known = string.match, nil
+  for index = 1, #texts do
+    local name = texts[index] and match(texts[index], NAME)
+    if not name or (name ~= known and not offers.handles(names, name)) then return false end
+    known = name
+  end
+  return true
+end
+
+function claim.encodeIds(ids)
+  return #ids > 0 and cjson.encode(ids) or '[]'
+end
+
+-- Only a corrupt record holds a newline, and none holds one followed by the lease's id.
+function claim.join(lease, texts)
+  return table.concat(texts, '\n' .. string.sub(lease, -C.BOUNDARY_LENGTH))
+end
+
 -- Adds commands that the lease holds already, but whose claim its worker has not heard of.
 function claim.resend(taking, ids)
   local owners, texts, sizes = each('HMGET', K.running, ids), records.readSmall(ids)

@@ -20,16 +20,22 @@ function holds.hasGhost(id)
   return mayExist(K.ghosts) and run('HEXISTS', K.ghosts, id) == 1
 end
 
--- `counts` says how many of the commands each tenant has. The caller knows, which spares reading their routes.
-function holds.take(ids, lease, counts)
-  if #ids == 0 then return end
+-- Only notes that a lease has the commands. That is all there is to do where none has a tenant or a watcher.
+function holds.note(ids, lease)
+  if #ids == 1 then return run('HSET', K.running, ids[1], lease) end
   -- A long value takes the hash out of its compact encoding, in which every lookup is a scan.
   local widen = #ids >= 32
   if widen then run('HSET', K.running, '', string.rep('-', 65)) end
   local fields = {}
   for index = 1, #ids do fields[2 * index - 1], fields[2 * index] = ids[index], lease end
-  each('HSET', K.running, fields)
+  run('HSET', K.running, unpack(fields))
   if widen then run('HDEL', K.running, '') end
+end
+
+-- `counts` says how many of the commands each tenant has. The caller knows, which spares reading their routes.
+function holds.take(ids, lease, counts)
+  if #ids == 0 then return end
+  holds.note(ids, lease)
   for tenant, count in pairs(counts) do tenants.started(tenant, count) end
   if mayExist(K.watchers) then watchers.changed(ids) end
 end

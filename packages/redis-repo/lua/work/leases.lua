@@ -7,7 +7,7 @@
 --              Without this field the lease is void. Beside it lie `:offer`, `:report`, `:channel` (if this server
 --              can tell whether the worker listens) and, while it is being ended, `:ended`.
 local PATTERN = '^(%d+)\t(%d+)\t([^\t]*)\t([^\t]*)\t(.*)$'
-local prefetchedSets = {}
+local prefetchedSets
 
 -- `unstarted` and `claimed` are JSON lists of ids, and the last `prefetched` of the two together have no slot.
 function leases.parseHolding(text)
@@ -16,9 +16,25 @@ function leases.parseHolding(text)
   return { sequence = tonumber(sequence), prefetched = tonumber(prefetched), unstarted = unstarted, claimed = claimed, answer = answer }
 end
 
-function leases.saveHolding(lease, holding)
-  local counts = string.format('%d\t%d\t', holding.sequence, holding.prefetched)
-  later('HSET', K.holdings, lease, counts .. holding.unstarted .. '\t' .. holding.claimed .. '\t' .. holding.answer)
+function leases.saveHolding(lease, sequence, prefetched, unstarted, claimed, answer)
+  run('HSET', K.holdings, lease, string.format('%d\t%d\t', sequence, prefetched) .. unstarted .. '\t' .. claimed .. '\t' .. answer)
+end
+
+-- Whether a request is the one after the `last` holding, from a worker that agrees on what was `handed` to it since.
+function leases.inStep(last, handed, request)
+  local latest = handed[request.handed]
+  return last.sequence + 1 == request.sequence and #handed >= request.handed and (request.lastHanded or latest) == latest
+end
+
+-- Renews a lease that holds any command, and keeps what a repeat of the exchange needs. It has claimed `count` commands.
+function leases.endExchange(request, holdsAny, count, unstarted, claimed, answer)
+  local lease, prefetched = request.lease, request.prefetched + math.max(0, count - request.count)
+  if holdsAny then
+    run('ZADD', K.leases, string.format('%d', now + request.leaseMs), lease)
+  else
+    run('ZREM', K.leases, lease)
+  end
+  leases.saveHolding(lease, request.sequence, prefetched, unstarted, claimed, answer)
 end
 
 -- The ids that the lease was not known to have started as of its last exchange, in order.
@@ -30,6 +46,7 @@ end
 
 -- The set of the ids that the lease holds without a slot.
 function leases.prefetched(lease)
+  prefetchedSets = prefetchedSets or {}
   if not prefetchedSets[lease] then
     local holding, set = leases.parseHolding(run('HGET', K.holdings, lease)), {}
     local ids = holding and holding.prefetched > 0 and leases.unstartedIn(holding) or {}
@@ -44,7 +61,7 @@ function leases.closeOffer(lease, closed)
   local text = closed or run('HGET', K.offers, lease)
   if not text then return {} end
   if closed then run('HDEL', K.holdings, lease .. ':offer') else run('HDEL', K.offers, lease) end
-  return cjson.decode('[' .. offers.parse(lease, text).ids .. ']')
+  return offers.handedUnder(text)
 end
 
 -- Returns nil for a lease that is unknown. `startedAt` and JSON are joined by a tab.

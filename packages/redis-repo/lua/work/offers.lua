@@ -9,7 +9,7 @@
 --   worker's channel, the handed ids as JSON strings with commas between them, and the names that the worker handles.
 local PATTERN = '^(%d+)\t(%d+)\t(%d+)\t(%d+)\t([^\t]*)\t([^\t]*)(\t.*)$'
 local SAMPLE = '3'
-local wakeAny, wakeEveryone, wakeNames, except = false, false, {}, nil
+local wakeAny, wakeEveryone, wakeNames, except
 
 function offers.parse(lease, text)
   local credit, handed, sequence, leaseMs, channel, ids, names = string.match(text, PATTERN)
@@ -24,8 +24,24 @@ local function format(offer)
   return head .. offer.channel .. '\t' .. offer.ids .. offer.names
 end
 
-function offers.open(offer)
+local function save(offer)
   run('HSET', K.offers, offer.lease, format(offer))
+end
+
+-- Opens the offer that an exchange asks for, if it has slots left. Returns how many commands may be handed over.
+function offers.openAfter(request, names, claimed)
+  if not request.offer or claimed >= request.count then return nil end
+  local credit = request.offer == 'handoff' and request.count - claimed or 0
+  save({
+    lease = request.lease, credit = credit, handed = 0, sequence = request.sequence,
+    leaseMs = request.leaseMs, channel = request.channel, ids = '', names = names,
+  })
+  return credit
+end
+
+-- The ids that were handed over under an offer, if there is one.
+function offers.handedUnder(text)
+  return text and cjson.decode('[' .. select(6, string.match(text, PATTERN)) .. ']') or {}
 end
 
 local function close(offer)
@@ -63,8 +79,8 @@ local function wakeWorkers()
   if wakeEveryone or wakeAny then
     findOffer(function(offer) return wake(offer) and not wakeEveryone end)
   end
-  for name in pairs(wakeNames) do offers.wakeFor(name) end
-  wakeAny, wakeEveryone, wakeNames = false, false, {}
+  for name in pairs(wakeNames or {}) do offers.wakeFor(name) end
+  wakeAny, wakeEveryone, wakeNames = false, false, nil
 end
 
 -- For a worker that cannot hear. What it may have been woken for goes to another.
@@ -88,8 +104,18 @@ end
 
 -- With a name, it wakes a worker that handles that name.
 function offers.wakeOne(name)
-  if name then wakeNames[name] = true else wakeAny = true end
+  if name then
+    wakeNames = wakeNames or {}
+    wakeNames[name] = true
+  else
+    wakeAny = true
+  end
   atEnd(wakeWorkers)
+end
+
+-- As `wakeOne`, for a script that gathers no writes.
+function offers.wakeOneAtOnce()
+  findOffer(wake)
 end
 
 function offers.wakeAll()
@@ -109,29 +135,33 @@ local function handOver(offer, ids, values, names)
   for index = 1, #names do
     if not offers.handles(offer.names, names[index]) then return false end
   end
-  local lease, isFirst, idsText, fields = offer.lease, offer.handed == 0, cjson.encode(ids), {}
+  local lease, isFirst, idsText = offer.lease, offer.handed == 0, cjson.encode(ids)
   if isFirst and not server.isListening(offer.channel) then return false end
-  if isFirst then run('ZADD', K.leases, 'NX', now + offer.leaseMs, lease) end
-  for index = 1, #ids do fields[2 * index - 1], fields[2 * index] = ids[index], lease end
-  run('HSET', K.running, unpack(fields))
+  if isFirst then run('ZADD', K.leases, 'NX', string.format('%d', now + offer.leaseMs), lease) end
+  holds.note(ids, lease)
   local header = string.format('%s\t%d\t%s\t%s\n', offer.sequence, offer.handed, nowText, idsText)
-  local heard = server.post(offer.channel, lease, header .. (#values == 1 and values[1] or table.concat(values, '\n')))
+  local heard = server.post(offer.channel, lease, header, #values == 1 and values[1] or table.concat(values, '\n'))
   offer.ids = offer.ids .. (isFirst and '' or ',') .. string.sub(idsText, 2, -2)
   offer.credit, offer.handed = offer.credit - #ids, offer.handed + #ids
-  if offer.credit > 0 and heard then offers.open(offer) else close(offer) end
+  if offer.credit > 0 and heard then save(offer) else close(offer) end
   return true
 end
 
 -- Makes new commands with no route ready, given their records and names. They go straight to one worker if nothing
 -- waits before them and nothing holds them back.
 function offers.deliver(ids, values, names)
-  local bytes, nothingWaits = 0, run('EXISTS', K.ready, K.lines) == 0
-  for index = 1, #values do bytes = bytes + #values[index] end
-  local free = nothingWaits and bytes <= C.HANDOFF_BYTES and not meta.limits and not server.isPaused()
-  local found, anyOffers = false, true
-  if free then found, anyOffers = findOffer(handOver, ids, values, names) end
-  if found then return end
-  if not nothingWaits and call('EXISTS', K.lines) == 1 then plainLine.joinRing() end
+  local NOTHING, OTHER_LINES_ONLY = 0, 1
+  -- A key that is named twice counts twice, so one call tells the four cases apart.
+  local waiting, anyOffers = run('EXISTS', K.ready, K.ready, K.lines), true
+  if waiting == NOTHING and not meta.limits and not server.isPaused() then
+    local bytes, found = 0, false
+    for index = 1, #values do bytes = bytes + #values[index] end
+    if bytes <= C.HANDOFF_BYTES then found, anyOffers = findOffer(handOver, ids, values, names) end
+    if found then return end
+  elseif waiting == OTHER_LINES_ONLY then
+    -- The plain line joins the ring at the back, as in `plainLine.joinRing`.
+    run('HSET', K.meta, 'plainTurn', positions.nextAtOnce())
+  end
   run('RPUSH', K.ready, unpack(ids))
   if anyOffers and not meta.paused then findOffer(wake) end
 end

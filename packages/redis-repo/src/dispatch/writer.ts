@@ -1,7 +1,7 @@
 import { StorageError } from '@keelq/core';
 import { type CommandWriter, DEFAULT_QUEUE, type NewCommand, type Write } from '@keelq/core/storage';
 import { admissionOptions, demandOf } from '../format/new-commands.js';
-import { encodeBody } from '../format/record.js';
+import { encodeBody, isSmallBody } from '../format/record.js';
 import type { Operator } from '../inspect/operator.js';
 import { Script } from '../lua/script.js';
 import type { Connection } from '../transport/connection.js';
@@ -9,7 +9,7 @@ import type { Inbox } from '../transport/inbox.js';
 import type { RunOptions } from '../transport/script-client.js';
 import type { WriteTokens } from './write-tokens.js';
 
-const STORE_PLAIN = new Script('storePlain', {}, ['tokens', 'offers', 'server']);
+const STORE_PLAIN = new Script('storePlain', {}, 'all');
 const STORE = new Script('store');
 const CONFIRM = new Script('confirm');
 export const CHECK_FORMAT = new Script('checkFormat');
@@ -63,19 +63,24 @@ export class RedisWriter implements CommandWriter {
   /** The first two arguments are left for the write token. */
   #callFor(commands: readonly NewCommand[], guard: RelayGuard | undefined): { script: Script; args: string[] } {
     const demand = demandOf(commands);
-    const plain = demand === 'record' && !guard;
+    const bodies = commands.map((command) => encodeBody(command));
+    const plain = demand === 'record' && !guard && bodies.every(isSmallBody);
     const names: string[] = [];
     const args = ['', '', ''];
-    for (const command of commands) {
+    for (let index = 0; index < commands.length; index++) {
+      const command = commands[index] as NewCommand;
       if (!names.includes(command.name)) names.push(command.name);
-      args.push(command.id, encodeBody(command));
+      args.push(command.id, bodies[index] as string);
       if (!plain) args.push(JSON.stringify(admissionOptions(command, this.#parts.inbox.channel)));
     }
+    if (plain) {
+      args[2] = names.join('\t');
+      return { script: STORE_PLAIN, args };
+    }
     const marks = guard && commands.map(({ mark = '' }) => mark);
-    args[2] = plain
-      ? names.join('\t')
-      : JSON.stringify({ ...guard, marks, names, simple: demand !== 'route' || undefined });
-    return { script: plain ? STORE_PLAIN : STORE, args };
+    const simple = demand !== 'route' || undefined;
+    args[2] = JSON.stringify({ source: guard?.source, epoch: guard?.epoch, marks, names, simple });
+    return { script: STORE, args };
   }
 
   async confirm(queue: string, writeToken: string): Promise<Write | undefined> {

@@ -5,10 +5,13 @@ interface KeyFacts {
   readonly storedAs?: string;
   /** It is absent unless a feature is in use, and an exchange asks about it. One call asks about all such keys. */
   readonly optional?: true;
+  /** While it exists, settling or claiming a plain command may involve it, so exchangePlain.lua declines. */
+  readonly feature?: true;
 }
 
 const ORDINARY: KeyFacts = {};
 const OPTIONAL: KeyFacts = { optional: true };
+const FEATURE: KeyFacts = { optional: true, feature: true };
 
 /**
  * Every key of a queue. The Lua names them as `K.pending` and so on, and each script is given just the ones it uses.
@@ -18,13 +21,13 @@ export const KEYS = {
   pending: ORDINARY,
   failed: ORDINARY,
   meta: ORDINARY,
-  heads: OPTIONAL,
+  heads: FEATURE,
   failedHeads: ORDINARY,
-  routing: OPTIONAL,
+  routing: FEATURE,
 
   ready: ORDINARY,
-  stale: OPTIONAL,
-  lines: OPTIONAL,
+  stale: FEATURE,
+  lines: FEATURE,
   lineStates: ORDINARY,
   ring: OPTIONAL,
   held: OPTIONAL,
@@ -40,8 +43,8 @@ export const KEYS = {
   alarm: OPTIONAL,
 
   running: ORDINARY,
-  ghosts: OPTIONAL,
-  aborts: OPTIONAL,
+  ghosts: FEATURE,
+  aborts: FEATURE,
   workers: ORDINARY,
   presence: ORDINARY,
   leases: ORDINARY,
@@ -52,7 +55,7 @@ export const KEYS = {
   windows: ORDINARY,
   tenantReady: ORDINARY,
   tenantRunning: OPTIONAL,
-  tenantRules: OPTIONAL,
+  tenantRules: FEATURE,
 
   progress: OPTIONAL,
   logs: OPTIONAL,
@@ -63,7 +66,7 @@ export const KEYS = {
   results: ORDINARY,
   kept: ORDINARY,
   retention: ORDINARY,
-  watchers: OPTIONAL,
+  watchers: FEATURE,
   followers: ORDINARY,
   events: ORDINARY,
   history: ORDINARY,
@@ -72,11 +75,11 @@ export const KEYS = {
   schedules: ORDINARY,
   ticks: OPTIONAL,
   tickClock: ORDINARY,
-  journals: OPTIONAL,
+  journals: FEATURE,
   journalKeys: ORDINARY,
   journalValues: ORDINARY,
-  parents: OPTIONAL,
-  mail: OPTIONAL,
+  parents: FEATURE,
+  mail: FEATURE,
   senders: ORDINARY,
 
   notes: ORDINARY,

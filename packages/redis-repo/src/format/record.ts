@@ -16,6 +16,8 @@ const HEAD = /^k1\t(\d+)\t(\d*)\t(\d*)\t(\d*)\t[^\t]*\t([^\t]*)\t(-?\d*)\t([^\t]
 const TABS_BEFORE_PAYLOAD = 11;
 /** A time in milliseconds has 13 digits. */
 const CREATED_AT_END = 'k1\t'.length + 13;
+/** The first seven fields of a new record take less than 32 bytes. */
+const SMALL_BODY_BYTES = CONSTANTS.LARGE_BYTES - 32;
 const KEY_SEPARATOR = '\x1f';
 
 type Extras = Pick<NewCommand, 'metadata' | 'maxAttempts' | 'original' | 'parking' | 'dedupeMs' | 'debounce' | 'keep'> &
@@ -58,6 +60,12 @@ export function encodeBody(command: NewCommand, awaited = command.watch !== unde
         tickAt: tick?.time,
       };
   return `${priority}\t${encodeKeys(command)}\t${name}\t${extras ? JSON.stringify(extras) : ''}\t${payload}`;
+}
+
+/** Whether a new record with this body is certainly not so large that its head is stored apart. */
+export function isSmallBody(body: string): boolean {
+  // A character takes at most three bytes, so most bodies need no counting.
+  return body.length <= SMALL_BODY_BYTES && (3 * body.length <= SMALL_BODY_BYTES || Buffer.byteLength(body) <= SMALL_BODY_BYTES);
 }
 
 function encodeKeys({ name, orderingKey, tenant, debounce, tick }: NewCommand): string {

@@ -23,7 +23,7 @@ export type LuaConstants = Readonly<Record<string, string | number | boolean>>;
 export interface AssemblyOptions {
   /** The script's own, beside those of `format/constants.ts`. */
   readonly constants?: LuaConstants;
-  readonly eager?: readonly string[];
+  readonly eager?: readonly string[] | 'all';
   /** Keeps the functions that nothing calls, for a linter. */
   readonly whole?: boolean;
 }
@@ -31,14 +31,19 @@ export interface AssemblyOptions {
 const LAZY_MODULES = `local loaders = {}
 local lazy = { __index = function(module, name) setmetatable(module, nil) loaders[module]() return module[name] end }`;
 
+const FEATURE_KEYS = (Object.keys(KEYS) as KeyName[])
+  .flatMap((name) => (factsOf(name).feature ? `K.${name}` : []))
+  .join(', ');
+
 export function assemble(
   main: LuaFile,
   { constants = {}, eager = [], whole = false }: AssemblyOptions,
 ): AssembledScript {
-  const { prelude, modules } = link(main, whole);
+  const { prelude, modules, gathers } = link(main, whole);
   const glue = (text: string): LuaLine[] => linesOf({ path: 'assemble.ts', text });
-  const flat = [...modules].filter(([name]) => eager.includes(name) && !whole);
-  const lazy = [...modules].filter(([name]) => !eager.includes(name) || whole);
+  const isFlat = (name: string): boolean => !whole && (eager === 'all' || eager.includes(name));
+  const flat = [...modules].filter(([name]) => isFlat(name));
+  const lazy = [...modules].filter(([name]) => !isFlat(name));
   const flatNames = flat.flatMap(([name, lines]) =>
     lines.flatMap(({ code }) => code.match(`(?<=^function )${name}\\.\\w+`) ?? []),
   );
@@ -49,9 +54,9 @@ export function assemble(
     ...glue(flatNames.length > 0 ? `local ${flatNames.join(', ')}` : ''),
     ...lazy.flatMap(([name, body]) => [...glue(`loaders[${name}] = function()`), ...body, ...glue('end')]),
     ...flat.flatMap(([, body]) => [...glue('do'), ...body, ...glue('end')]),
-    ...glue('local function main()'),
+    ...glue(gathers ? 'local function main()' : ''),
     ...linesOf(main),
-    ...glue('end\nlocal mainReply = main()\ncommit()\nreturn mainReply'),
+    ...glue(gathers ? 'end\nlocal mainReply = main()\ncommit()\nreturn mainReply' : ''),
   ];
   const code = lines
     .map((line) => line.code.trimStart())
@@ -62,7 +67,7 @@ export function assemble(
 
 function substitute(code: string, ownConstants: LuaConstants): { source: string; keys: KeyName[] } {
   const keys: KeyName[] = [];
-  const withKeys = code.replace(/\bK\.(\w+)/g, (_, name: KeyName) => {
+  const withKeys = code.replaceAll('C.FEATURE_KEYS', FEATURE_KEYS).replace(/\bK\.(\w+)/g, (_, name: KeyName) => {
     if (!(name in KEYS)) throw new Error(`A script uses K.${name}, which is not a key`);
     return `KEYS[${keys.indexOf(name) + 1 || keys.push(name)}]`;
   });

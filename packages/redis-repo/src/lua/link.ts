@@ -23,6 +23,7 @@ interface Piece {
 }
 
 const PRELUDE = 'prelude';
+const GATHERING = 'gathering';
 
 /** A module is a Lua file outside `scripts/`, and fills the table that has its name. */
 const MODULE_PATHS = new Map(
@@ -69,8 +70,15 @@ function named(module: string, name: string): Piece | undefined {
   return functions.get(`${module} ${name}`);
 }
 
+export interface LinkedScript {
+  readonly prelude: LuaLine[];
+  readonly modules: Map<string, LuaLine[]>;
+  /** Whether it uses gathering.lua, and so has to `commit` at its end. */
+  readonly gathers: boolean;
+}
+
 /** With `whole`, every module that is used keeps all its functions. */
-export function link(main: LuaFile, whole: boolean): { prelude: LuaLine[]; modules: Map<string, LuaLine[]> } {
+export function link(main: LuaFile, whole: boolean): LinkedScript {
   const used = new Set<Piece>();
   const modules = new Set<string>();
 
@@ -97,15 +105,26 @@ export function link(main: LuaFile, whole: boolean): { prelude: LuaLine[]; modul
         } else {
           if (from) use(from, named(from, word));
           use(PRELUDE, named(PRELUDE, word));
+          use(GATHERING, named(GATHERING, word));
         }
       }
     }
   }
 
   useModule(PRELUDE);
-  follow(undefined, [...linesOf(main), { code: 'commit()', origin: main.path }]);
+  follow(undefined, linesOf(main));
+  const gathers = piecesOf(GATHERING).some((piece) => used.has(piece));
+  if (gathers) {
+    useModule(GATHERING);
+    use(GATHERING, named(GATHERING, 'commit'));
+  }
   modules.delete(PRELUDE);
+  modules.delete(GATHERING);
   const linesIn = (module: string): LuaLine[] =>
     piecesOf(module).flatMap((piece) => (used.has(piece) ? piece.lines : []));
-  return { prelude: linesIn(PRELUDE), modules: new Map([...modules].map((module) => [module, linesIn(module)])) };
+  return {
+    prelude: [...linesIn(PRELUDE), ...linesIn(GATHERING)],
+    modules: new Map([...modules].map((module) => [module, linesIn(module)])),
+    gathers,
+  };
 }

@@ -7,6 +7,10 @@ import { Script } from '../lua/script.js';
 import type { ScriptClient } from '../transport/script-client.js';
 
 const EXCHANGE = new Script('exchange', {}, ['server', 'leases', 'claim', 'offers']);
+const EXCHANGE_PLAIN = new Script('exchangePlain', {}, 'all');
+
+/** The most exchanges that go straight to the general script after the short one has declined. */
+const LONGEST_DETOUR = 64;
 
 /** Lua takes about 10 ms for each MiB of records that it reads and joins. */
 const REPLY_BYTES = 512 * 1024;
@@ -43,16 +47,23 @@ export class Exchanger {
   readonly #terms: ExchangeTerms;
   /** The most to claim at once, going by the size of the last records. */
   #most = ALWAYS_FIT;
+  #backlog = false;
+  /** A refusal wastes a round trip, so each one in a row doubles how many exchanges skip the short script. */
+  #detour = 0;
+  #detourLeft = 0;
 
   constructor(terms: ExchangeTerms) {
     this.#terms = terms;
   }
 
   async exchange(redis: ScriptClient, request: ExchangeRequest): Promise<RedisExchangeReply | undefined> {
-    const reply = (await redis.run(EXCHANGE, request.queue, this.#argsOf(redis, request))) as 'lost' | string[];
+    const args = this.#argsOf(redis, request);
+    const reply = ((this.#looksPlain(request) && (await this.#tryPlain(redis, request.queue, args))) ||
+      (await redis.run(EXCHANGE, request.queue, args))) as 'lost' | string[];
     if (reply === 'lost') return undefined;
     const [factsText = '', idsText = '', joined = ''] = reply;
     const facts: Facts = JSON.parse(factsText);
+    this.#backlog = facts.more ?? false;
     const ids: string[] = JSON.parse(idsText);
     const texts = ids.length === 0 ? [] : joined.split(`\n${request.lease.slice(-CONSTANTS.BOUNDARY_LENGTH)}`);
     if (ids.length > 0) this.#most = Math.max(ALWAYS_FIT, Math.floor((REPLY_BYTES * ids.length) / (joined.length + 1)));
@@ -75,6 +86,21 @@ export class Exchanger {
       mail: facts.mail ?? false,
       leftWork: facts.leftWork ?? false,
     };
+  }
+
+  /** An exchange with no success to record and no backlog to claim from is for a wake-up or a due time. */
+  #looksPlain({ settlements, report, suspects, only }: ExchangeRequest): boolean {
+    if (report || suspects || only !== undefined || (settlements.length === 0 && !this.#backlog)) return false;
+    return settlements.every(({ kind }) => kind === 'done') && this.#detourLeft-- <= 0;
+  }
+
+  /** Resolves with undefined if the script declines. */
+  async #tryPlain(redis: ScriptClient, queue: string, args: readonly string[]): Promise<unknown> {
+    const reply = await redis.run(EXCHANGE_PLAIN, queue, args);
+    const declined = reply === 'declined';
+    this.#detourLeft = declined ? this.#detour : 0;
+    this.#detour = declined ? Math.min(LONGEST_DETOUR, 2 * this.#detour + 1) : 0;
+    return declined ? undefined : reply;
   }
 
   #argsOf(redis: ScriptClient, request: ExchangeRequest): string[] {
