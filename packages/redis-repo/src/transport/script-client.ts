@@ -8,6 +8,7 @@ import {
 import { CONSTANTS } from '../format/constants.js';
 import { keysOf, type QueueKeys, registryKey } from '../format/keys.js';
 import { Script } from '../lua/script.js';
+import { ArgumentLimit } from './argument-limit.js';
 import type { ServerRecipe } from './options.js';
 import { closedError, rethrow, toStorageError } from './storage-error.js';
 
@@ -31,11 +32,13 @@ export class ScriptClient {
   readonly prefix: string;
   readonly #keys = new Map<string, QueueKeys>();
   readonly #upgrades = new Map<string, Promise<void>>();
+  readonly #argumentLimit: ArgumentLimit;
 
   constructor(client: AnyResilientClient, recipe: ServerRecipe, prefix: string) {
     this.client = client;
     this.recipe = recipe;
     this.prefix = prefix;
+    this.#argumentLimit = new ArgumentLimit(client);
   }
 
   get sharded(): boolean {
@@ -52,8 +55,13 @@ export class ScriptClient {
     return keys;
   }
 
-  /** A script that meets a queue of format 1 has changed nothing, and runs again once the queue is taken over. */
   run(script: Script, queue: string, args: readonly (string | Buffer)[], options: RunOptions = {}): Promise<unknown> {
+    const turn = this.#argumentLimit.turnOf(this.keys(queue).pending, args);
+    return turn ? turn.then(() => this.#send(script, queue, args, options)) : this.#send(script, queue, args, options);
+  }
+
+  /** A script that meets a queue of format 1 has changed nothing, and runs again once the queue is taken over. */
+  #send(script: Script, queue: string, args: readonly (string | Buffer)[], options: RunOptions): Promise<unknown> {
     const { moreKeys, buffers, waitForReplicas } = options;
     const own = script.keysIn(this.keys(queue));
     const call = { keys: moreKeys?.length ? [...own, ...moreKeys] : own, args, buffers, waitForReplicas };

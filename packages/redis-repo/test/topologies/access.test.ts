@@ -118,6 +118,7 @@ describe.concurrent('the ACL user of the manual, over TLS', () => {
     const bus = createCommandBus({ repository: producer });
 
     await produce(bus);
+    await bus.dispatch(Note('x'.repeat(2 ** 20)));
     await inspect(scene.repository(connect(scene, redis, 'keelq')), bus, working);
     // An idle worker's check comes only every few seconds.
     await until(async () => (await redis.call('INFO', 'commandstats')).includes('cmdstat_mget:'), PATIENT);
