@@ -1,7 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { build } from 'rolldown';
 import { expect, test } from 'vitest';
 
-const MODULE = new URL('../dist/command/clean-context.js', import.meta.url).href;
+// The built package does not export the module, so it is compiled alone.
+const input = fileURLToPath(new URL('../src/command/clean-context.ts', import.meta.url));
+const { output } = await build({ input, platform: 'node', write: false });
+const MODULE = `data:text/javascript,${encodeURIComponent(output[0].code)}`;
 
 // A process of its own, since what matters is the context in which the module is first imported.
 const PROGRAM = `
@@ -26,9 +31,9 @@ const PROGRAM = `
 `;
 
 test('a run sees no store of the importer, the caller or another run, and keeps its own', () => {
-  const output = execFileSync(process.execPath, ['--input-type=module', '-e', PROGRAM], { encoding: 'utf8' });
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', PROGRAM], { encoding: 'utf8' });
   const clean = [null, null];
-  expect(JSON.parse(output)).toEqual({
+  expect(JSON.parse(printed)).toEqual({
     runs: ['a', 'b', 'c'].map((name) => ({ before: clean, nested: clean, after: [name, name] })),
     outside: ['importer', null],
   });

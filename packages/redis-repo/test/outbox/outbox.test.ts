@@ -3,8 +3,8 @@ import { createCommandBus, defineCommand } from '@keelq/core';
 import { startNode, startPostgres, startProxy, startRedis, until } from '@keelq/testkit';
 import pg from 'pg';
 import { afterAll, describe, expect, test } from 'vitest';
-import { QueueRelay } from '../../../core/dist/relay/queue-relay.js';
-import { sweepMarks } from '../../../core/dist/relay/stale-marks.js';
+import { QueueRelay } from '../../../core/src/relay/queue-relay.js';
+import { sweepMarks } from '../../../core/src/relay/stale-marks.js';
 import { Mail, Note, PATIENTLY, range, startRig } from './rig.js';
 
 const HOUR_MS = 3_600_000;

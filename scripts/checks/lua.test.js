@@ -1,10 +1,11 @@
 // Runs luacheck on every assembled script. Assembling itself fails on a key, a constant or a function that does not
-// exist. Run it after a build. It needs luacheck on PATH (Debian's lua-check).
+// exist. It needs luacheck on PATH (Debian's lua-check).
 import { spawnSync } from 'node:child_process';
-import { LUA_FILES as MIGRATOR_FILES } from '../packages/migrator/dist/lua/files.generated.js';
-import * as migratorScripts from '../packages/migrator/dist/lua/scripts.js';
-import { LUA_FILES as REPOSITORY_FILES } from '../packages/redis-repo/dist/lua/files.generated.js';
-import { Script } from '../packages/redis-repo/dist/lua/script.js';
+import { expect, test } from 'vitest';
+import { LUA_FILES as MIGRATOR_FILES } from '../../packages/migrator/src/lua/files.generated.js';
+import * as migratorScripts from '../../packages/migrator/src/lua/scripts.js';
+import { LUA_FILES as REPOSITORY_FILES } from '../../packages/redis-repo/src/lua/files.generated.js';
+import { Script } from '../../packages/redis-repo/src/lua/script.js';
 
 const GLOBALS = ['--std', 'lua51', '--read-globals', 'redis', 'cjson', 'KEYS', '--globals', 'ARGV'];
 /** The assembled lines are not the source's, so their length says nothing. */
@@ -31,8 +32,9 @@ const scripts = [
       origins: source.split('\n').map((_, at) => `migrator/lua/${path}:${at + 1}`),
     })),
 ];
-const found = scripts.flatMap((script) => luacheck(script));
-const problems = new Set(found.filter((problem) => !UNUSED_IN_SHARED.test(problem)));
-for (const problem of problems) console.error(problem);
-console.log(`Checked ${scripts.length} Lua scripts`);
-process.exitCode = problems.size > 0 ? 1 : 0;
+
+test('luacheck finds nothing in the scripts', () => {
+  expect(scripts.length).toBeGreaterThan(20);
+  const problems = scripts.flatMap((script) => luacheck(script)).filter((problem) => !UNUSED_IN_SHARED.test(problem));
+  expect([...new Set(problems)]).toEqual([]);
+});
