@@ -7,46 +7,33 @@
 --
 --   credit (how many more it takes), handed (how many it has had), the sequence of its exchange, leaseMs, the
 --   worker's channel, the handed ids as JSON strings with commas between them, and the names that the worker handles.
+--
+-- A lone dispatch runs most of this module, so an offer stays text and is not parsed into a table.
 local PATTERN = '^(%d+)\t(%d+)\t(%d+)\t(%d+)\t([^\t]*)\t([^\t]*)(\t.*)$'
-local SAMPLE = '3'
 local wakeAny, wakeEveryone, wakeNames, except
-
-function offers.parse(lease, text)
-  local credit, handed, sequence, leaseMs, channel, ids, names = string.match(text, PATTERN)
-  return {
-    lease = lease, credit = tonumber(credit), handed = tonumber(handed), sequence = sequence, leaseMs = leaseMs,
-    channel = channel, ids = ids, names = names,
-  }
-end
-
-local function format(offer)
-  local head = string.format('%d\t%d\t%d\t%d\t', offer.credit, offer.handed, offer.sequence, offer.leaseMs)
-  return head .. offer.channel .. '\t' .. offer.ids .. offer.names
-end
-
-local function save(offer)
-  run('HSET', K.offers, offer.lease, format(offer))
-end
 
 -- Opens the offer that an exchange asks for, if it has slots left. Returns how many commands may be handed over.
 function offers.openAfter(request, names, claimed)
   if not request.offer or claimed >= request.count then return nil end
   local credit = request.offer == 'handoff' and request.count - claimed or 0
-  save({
-    lease = request.lease, credit = credit, handed = 0, sequence = request.sequence,
-    leaseMs = request.leaseMs, channel = request.channel, ids = '', names = names,
-  })
+  local counts = string.format('%d\t0\t%d\t%d\t', credit, request.sequence, request.leaseMs)
+  run('HSET', K.offers, request.lease, counts .. request.channel .. '\t' .. names)
   return credit
 end
 
 -- The ids that were handed over under an offer, if there is one.
-function offers.handedUnder(text)
-  return text and cjson.decode('[' .. select(6, string.match(text, PATTERN)) .. ']') or {}
+function offers.handedUnder(offer)
+  if not offer then return {} end
+  local _, _, _, _, _, idsText = string.match(offer, PATTERN)
+  return cjson.decode('[' .. idsText .. ']')
 end
 
-local function close(offer)
-  run('HDEL', K.offers, offer.lease)
-  if offer.handed > 0 then run('HSET', K.holdings, offer.lease .. ':offer', format(offer)) end
+-- Returns the worker's channel.
+local function close(lease, offer)
+  local _, handed, _, _, channel = string.match(offer, PATTERN)
+  run('HDEL', K.offers, lease)
+  if handed ~= '0' then run('HSET', K.holdings, lease .. ':offer', offer) end
+  return channel
 end
 
 -- `names` is a list with a tab before and after each name.
@@ -54,30 +41,30 @@ function offers.handles(names, name)
   return string.find(names, '\t' .. name .. '\t', 1, true) ~= nil
 end
 
--- Calls `use` with one offer after another, and with the further arguments, until it returns true. A few are tried at
--- random before all are read. Returns whether one was used, and whether there were any.
-local function findOffer(use, ...)
-  local fields = run('HRANDFIELD', K.offers, SAMPLE, 'WITHVALUES')
+-- Calls `use` with one lease and its offer after another, and with the further arguments, until it returns true. Three
+-- are tried at random before all are read. Returns whether one was used, and whether there were any.
+local function findOffer(use, ids, values, names)
+  local fields = run('HRANDFIELD', K.offers, '3', 'WITHVALUES')
   for round = 1, 2 do
+    local count = #fields / 2
     -- Redis gives a small hash in its own order, so the search starts at a place that changes with the time.
-    for step = 0, #fields / 2 - 1 do
-      local at = 1 + 2 * ((now + step) % (#fields / 2))
-      if fields[at] ~= except and use(offers.parse(fields[at], fields[at + 1]), ...) then return true, true end
+    for step = 1, count do
+      local at = 1 + 2 * ((now + step) % count)
+      if fields[at] ~= except and use(fields[at], fields[at + 1], ids, values, names) then return true, true end
     end
-    if round == 2 or #fields < 2 * SAMPLE then return false, #fields > 0 end
+    if round == 2 or count < 3 then return false, count > 0 end
     fields = run('HRANDFIELD', K.offers, C.BATCH_COUNT, 'WITHVALUES')
   end
 end
 
 -- Returns whether the worker heard it. If not, it is dead or on another node of a cluster, and the next is woken too.
-local function wake(offer)
-  close(offer)
-  return server.post(offer.channel, offer.lease, '')
+local function wake(lease, offer)
+  return server.post(close(lease, offer), lease, '')
 end
 
 local function wakeWorkers()
   if wakeEveryone or wakeAny then
-    findOffer(function(offer) return wake(offer) and not wakeEveryone end)
+    findOffer(function(lease, offer) return wake(lease, offer) and not wakeEveryone end)
   end
   for name in pairs(wakeNames or {}) do offers.wakeFor(name) end
   wakeAny, wakeEveryone, wakeNames = false, false, nil
@@ -85,18 +72,17 @@ end
 
 -- For a worker that cannot hear. What it may have been woken for goes to another.
 function offers.withdraw(lease)
-  local text = run('HGET', K.offers, lease)
-  if text then close(offers.parse(lease, text)) end
-  if run('EXISTS', K.ready, K.ring) > 0 then offers.wakeOne() end
+  local offer = run('HGET', K.offers, lease)
   -- It finds that out when it can hear again.
-  if text then server.post(offers.parse(lease, text).channel, lease, '') end
+  if offer then wake(lease, offer) end
+  if run('EXISTS', K.ready, K.ring) > 0 then offers.wakeOne() end
 end
 
 -- Wakes an idle worker that handles a name, and returns its lease.
 function offers.wakeFor(name)
   local woken
-  findOffer(function(offer)
-    woken = offers.handles(offer.names, name) and wake(offer) and offer.lease
+  findOffer(function(lease, offer)
+    woken = offers.handles((select(7, string.match(offer, PATTERN))), name) and wake(lease, offer) and lease
     return woken
   end)
   return woken
@@ -130,20 +116,26 @@ end
 
 -- The first handoff of an offer makes sure that the worker listens, and starts its lease's time. After that it is
 -- enough that the last message was heard.
-local function handOver(offer, ids, values, names)
-  if offer.credit < #ids then return false end
+local function handOver(lease, offer, ids, values, names)
+  local credit, handed, sequence, leaseMs, channel, earlierIds, handled = string.match(offer, PATTERN)
+  local count, left = #ids, credit - #ids
+  if left < 0 then return false end
   for index = 1, #names do
-    if not offers.handles(offer.names, names[index]) then return false end
+    if not offers.handles(handled, names[index]) then return false end
   end
-  local lease, isFirst, idsText = offer.lease, offer.handed == 0, cjson.encode(ids)
-  if isFirst and not server.isListening(offer.channel) then return false end
-  if isFirst then run('ZADD', K.leases, 'NX', string.format('%d', now + offer.leaseMs), lease) end
+  if handed == '0' then
+    if not server.isListening(channel) then return false end
+    run('ZADD', K.leases, 'NX', string.format('%d', now + leaseMs), lease)
+  else
+    earlierIds = earlierIds .. ','
+  end
   holds.note(ids, lease)
-  local header = string.format('%s\t%d\t%s\t%s\n', offer.sequence, offer.handed, nowText, idsText)
-  local heard = server.post(offer.channel, lease, header, #values == 1 and values[1] or table.concat(values, '\n'))
-  offer.ids = offer.ids .. (isFirst and '' or ',') .. string.sub(idsText, 2, -2)
-  offer.credit, offer.handed = offer.credit - #ids, offer.handed + #ids
-  if offer.credit > 0 and heard then save(offer) else close(offer) end
+  local idsText = cjson.encode(ids)
+  local header = sequence .. '\t' .. handed .. '\t' .. nowText .. '\t' .. idsText .. '\n'
+  local heard = server.post(channel, lease, header, count == 1 and values[1] or table.concat(values, '\n'))
+  offer = string.format('%d\t%d\t', left, handed + count) .. sequence .. '\t' .. leaseMs .. '\t' .. channel .. '\t'
+    .. earlierIds .. string.sub(idsText, 2, -2) .. handled
+  if left > 0 and heard then run('HSET', K.offers, lease, offer) else close(lease, offer) end
   return true
 end
 
