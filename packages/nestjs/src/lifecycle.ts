@@ -58,15 +58,29 @@ export class WorkerLifecycle implements nest.OnApplicationBootstrap, nest.OnModu
   }
 }
 
-/** Closes the repository in the last phase of a shutdown, so that handlers and other providers can dispatch until then. */
+/**
+ * Closes the bus's storage in the last phase of a shutdown, so that handlers and other providers can dispatch until then.
+ * An application that makes these in a `useFactory` has no other way to reach them.
+ */
 export class RepositoryLifecycle implements nest.OnApplicationShutdown {
-  readonly #repository: { close?(): unknown } | undefined;
+  readonly #options: KeelqOptions;
 
-  constructor({ repository }: KeelqOptions) {
-    this.#repository = repository as object | undefined;
+  constructor(options: KeelqOptions) {
+    this.#options = options;
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.#repository?.close?.();
+    const { repository, outbox, fallback } = this.#options;
+    try {
+      // This ends the relays, which use the databases until then.
+      await close(repository);
+    } finally {
+      await Promise.all([...new Set([outbox, fallback].flat())].map(close));
+    }
   }
+}
+
+/** A fallback may also be `'inline'`, and a repository need not have a `close`. */
+async function close(storage: unknown): Promise<void> {
+  await (storage as { close?(): unknown } | undefined)?.close?.();
 }

@@ -160,6 +160,19 @@ test('the worker starts after every provider, and drains before any is destroyed
   expect([...(await repository.getPendingCommands()).values()]).toMatchObject([{ name: 'note' }]);
 });
 
+test('the databases of the fallback are closed after the repository, even if that fails', async () => {
+  const log = [];
+  const store = (name, end = () => {}) => ({ ...createMemoryRepository(), close: async () => end(log.push(name)) });
+  const repository = store('repository', () => Promise.reject(new Error('Cannot close')));
+  const [first, second] = [store('first'), store('second')];
+  const imports = [KeelqModule.forRoot({ repository, fallback: [first, second, 'inline'] })];
+  const app = await (await Test.createTestingModule({ imports }).compile()).init();
+  // Nest would print the hook's error.
+  app.useLogger(false);
+  await app.close().catch(() => {});
+  expect(log).toEqual(['repository', 'first', 'second']);
+});
+
 test.each([
   ['worker: false', { worker: false }, [Words, Greeter]],
   ['no handlers', {}, []],
