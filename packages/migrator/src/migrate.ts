@@ -53,11 +53,9 @@ export class Migration {
 
   async run(server: Server): Promise<void> {
     const { decode, onProgress, signal } = this.#options;
-    const [tally, converter, target] = [
-      this.#tally,
-      this.#converter,
-      new Target(server, this.#converter.codec, this.#options),
-    ];
+    const tally = this.#tally;
+    const converter = this.#converter;
+    const target = new Target(server, converter.codec, this.#options);
     const progress = (): void => (signal?.aborted ? undefined : onProgress?.(tally.progress()));
     const pass: Pass = { server, target, tally, converter, decode, oldKeysFound: 0, progress };
     await server.check();

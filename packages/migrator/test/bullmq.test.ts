@@ -129,6 +129,17 @@ test('active jobs, flows and schedulers are reported and left', async () => {
   expect(await queue.getJobCounts()).toEqual(counts);
 });
 
+test('a job whose worker died moves once its lock has expired, ahead of those that wait', async () => {
+  const [stalled] = await addAll(['stalled', 'running', 'waiting']);
+  await takeNext(() => {});
+  await takeNext(() => {});
+  await server.call('DEL', `bull:mail:${stalled.id}:lock`);
+
+  expect(await migrateFromBullMQ(options)).toMatchObject({ moved: 2, skipped: 1, skippedBecause: { active: 1 } });
+  expect(await order()).toEqual(['stalled', 'waiting']);
+  expect((await queue.getActive()).map(({ data }) => data.n)).toEqual(['running']);
+});
+
 test('it refuses while the queue has a worker, also where CLIENT LIST is forbidden', async () => {
   await addAll([1], { delay: 3_600_000 });
   const worker = new Worker('mail', async () => {}, { connection, name: 'named' });

@@ -1,5 +1,5 @@
 -- Reads jobs of BullMQ or Bull in running order. The names of the fields to read follow the named arguments. Replies
--- for each job with its id, its score, whether it is part of a flow, and those fields.
+-- for each job with its id, its score, whether it is part of a flow, whether a worker has locked it, and those fields.
 --
 -- The keys are the list or sorted set that holds the jobs, and the start of every key of the source queue. A job's keys
 -- are made from that start, as BullMQ's own scripts make them, so on a cluster they lie in the same slot.
@@ -23,7 +23,7 @@ for index, id in ipairs(ids) do
   local fields = call('HMGET', key, unpack(fieldNames))
   local inFlow = call('HEXISTS', key, 'parentKey')
     + call('EXISTS', key .. ':dependencies', key .. ':processed', key .. ':failed', key .. ':unsuccessful')
-  jobs[index] = { id, scores[index] or '', inFlow, unpack(fields) }
+  jobs[index] = { id, scores[index] or '', inFlow, call('EXISTS', key .. ':lock'), unpack(fields) }
   for _, value in ipairs(fields) do bytes = bytes + (value and #value or 0) end
   if bytes >= batchBytes then break end
 end

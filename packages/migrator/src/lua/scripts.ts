@@ -9,7 +9,7 @@
  */
 import { LIMITS } from '@keelq/core/storage';
 import { type AssembledScript, Script } from '@keelq/redis-repo/layout';
-import { defineRepeatableScript } from '@keelq/resilient-client';
+import { defineRepeatableScript } from '@keelq/resilient-client/bare';
 import { LUA_FILES } from './files.generated.js';
 
 /** How long a copy stays known while its source may still exist, and after that is gone. */

@@ -7,19 +7,17 @@ import {
   toStorageError,
   WriteTokens,
 } from '@keelq/redis-repo/layout';
-import { primariesOf, type RepeatableScript, runCommand, runScript } from '@keelq/resilient-client';
+import { primariesOf, type RepeatableScript, runCommand, runScript } from '@keelq/resilient-client/bare';
 import type { Bytes } from '../bytes.js';
 
 /** One run's use of the server. Once the run is over or aborted, every call is refused. */
 export class Server {
   readonly redis: ScriptClient;
-  readonly cluster: boolean;
   readonly #connection: Connection;
   readonly #tokens: WriteTokens;
 
   constructor(connection: Connection, redis: ScriptClient, tokens: WriteTokens) {
     this.redis = redis;
-    this.cluster = redis.recipe.kind === 'cluster';
     this.#connection = connection;
     this.#tokens = tokens;
   }

@@ -1,3 +1,10 @@
+// Stores migrated commands so that a run may be killed or started twice, and each command still runs once.
+//
+// Where one script can reach both the source and the queue, `move` stores the command and deletes the source together.
+// It passes a proof, the source's value as it was read, and the script leaves alone a source that has changed since.
+//
+// Elsewhere `copyThenRemove` takes three steps: it stores the command with a mark that names its source, deletes the
+// source, and lets the mark expire. A rerun that still finds the source also finds the mark, and only deletes.
 import type { PayloadCodec } from '@keelq/core/storage';
 import type { Script } from '@keelq/redis-repo/layout';
 import { type Bytes, batchesOf } from '../bytes.js';

@@ -1,3 +1,6 @@
+// Moves a BullMQ or Bull queue. No script may touch both its keys and keelq's, so each page of jobs is copied and then
+// removed (see `Target`). That is safe only while nothing else takes jobs, so the run keeps checking for workers. Jobs
+// that must stay keep their places at the front of their list, and each page is read from just behind them.
 import { checkKnown, checkName, checkQueue, checkTypes } from '@keelq/core/storage';
 import { MigrationError } from '../../errors.js';
 import { conclude, RUN_OPTIONS, type RunOptions } from '../../run/options.js';
@@ -31,7 +34,7 @@ export interface BullMQReport extends Report<SkipReason> {
 
 const WORKER_CHECK_EVERY_MS = 1000;
 
-/** Moves the waiting, prioritised, delayed and failed jobs of a BullMQ or Bull queue that has no live workers. */
+/** Moves the waiting, prioritised, delayed, stalled and failed jobs of a BullMQ or Bull queue that has no live workers. */
 export async function migrateFromBullMQ(options: BullMQOptions): Promise<BullMQReport> {
   checkKnown('migrateFromBullMQ', options, [...RUN_OPTIONS, 'source', 'queue', 'bullmqPrefix']);
   const { source, queue, bullmqPrefix = 'bull', dryRun, onProgress } = options;
@@ -74,7 +77,6 @@ class JobMover {
     await this.#refuseWorkers();
     for (const state of MOVED_STATES) tally.total += await source.count(state);
     for (const state of MOVED_STATES) await this.#moveState(state);
-    tally.skip('active', await source.count('active'));
     tally.skip('flow', await source.count('waiting-children'));
     conclude(tally, this.#options);
     const liveWorkers = dryRun ? await source.countWorkers() : 0;
@@ -110,8 +112,7 @@ class JobMover {
   }
 
   #isMovable(job: Job): boolean {
-    // A scheduler adds its next job when this one starts, so taking it would end the schedule.
-    const reason = job.inFlow ? 'flow' : continuesSchedule(job) ? 'scheduler' : undefined;
+    const reason = reasonToStay(job);
     if (reason) this.#tally.skip(reason);
     // An entry with no job behind it is one of the markers that older versions put into the list.
     return !reason && (job.name ?? job.data) !== null;
@@ -144,4 +145,11 @@ class JobMover {
     }
     return counts;
   }
+}
+
+function reasonToStay(job: Job): SkipReason | undefined {
+  if (job.state === 'active' && job.locked) return 'active';
+  if (job.inFlow) return 'flow';
+  // A scheduler adds its next job when this one starts, so taking it would end the schedule.
+  return continuesSchedule(job) ? 'scheduler' : undefined;
 }

@@ -5,11 +5,14 @@ import { MigrationError } from '../../errors.js';
 import { READ_JOBS, REMOVE_JOBS } from '../../lua/scripts.js';
 import type { Server } from '../../run/server.js';
 
-/** The states that are moved, in the order in which BullMQ would run them. Before BullMQ 6, `paused` held jobs too. */
-export const MOVED_STATES = ['paused', 'wait', 'prioritized', 'delayed', 'failed'] as const;
+/**
+ * The states that are moved, in the order in which BullMQ would run them. An active job whose lock has expired has lost
+ * its worker, and the next worker would put it first in line. Before BullMQ 6, `paused` held jobs too.
+ */
+export const MOVED_STATES = ['active', 'paused', 'wait', 'prioritized', 'delayed', 'failed'] as const;
 export type JobState = (typeof MOVED_STATES)[number];
 
-/** The fields of a job that `READ_JOBS` replies with, in this order, after its id, its score and `inFlow`. */
+/** The fields of a job that `READ_JOBS` replies with, in this order, after its id, its score, `inFlow` and `locked`. */
 const JOB_FIELDS = [
   'name',
   'data',
@@ -36,6 +39,7 @@ export type Job = Record<(typeof JOB_FIELDS)[number], Buffer | null> & {
   readonly state: JobState;
   readonly score: number;
   readonly inFlow: boolean;
+  readonly locked: boolean;
 };
 
 /** Bull came before BullMQ. Their keys have the same names, but a few of their rules differ. */
@@ -67,7 +71,7 @@ export class SourceQueue {
     throw new MigrationError('KEELQ_NO_SUCH_QUEUE', message);
   }
 
-  count(state: JobState | 'active' | 'waiting-children' | 'repeat'): Promise<number> {
+  count(state: JobState | 'waiting-children' | 'repeat'): Promise<number> {
     return this.#ask(LISTS.has(state) ? 'LLEN' : 'ZCARD', state);
   }
 
@@ -100,11 +104,11 @@ export class SourceQueue {
   async read(state: JobState, offset: number): Promise<Job[]> {
     const count = LISTS.has(state) ? Math.min(Math.ceil(LIST_STEPS / offset), LIMITS.batchCount) : LIMITS.batchCount;
     const args = [kindOf(state), `${offset}`, `${count}`, `${LIMITS.batchBytes}`, ...JOB_FIELDS];
-    type Row = [Buffer, Buffer, number, ...(Buffer | null)[]];
+    type Row = [Buffer, Buffer, number, number, ...(Buffer | null)[]];
     const rows = await this.#server.runOnSource<Row[]>(READ_JOBS, args, this.#keysFor(state));
-    return rows.map(([id, score, inFlow, ...values]) => {
+    return rows.map(([id, score, inFlow, locked, ...values]) => {
       const fields = Object.fromEntries(JOB_FIELDS.map((field, index) => [field, values[index] || null]));
-      return { ...fields, id, state, score: Number(`${score}`), inFlow: inFlow > 0 } as Job;
+      return { ...fields, id, state, score: Number(`${score}`), inFlow: inFlow > 0, locked: locked > 0 } as Job;
     });
   }
 

@@ -1,3 +1,6 @@
+// Turns the fields that another program wrote into the two hashes into keelq's records. Workers run meanwhile, and a
+// field may have been written over a command that already has a turn, where a second turn would run it twice. So the
+// `ready` list is searched for the fields' ids. That search is slow, so the scan gathers a round of names to share one.
 import { DEFAULT_QUEUE } from '@keelq/core/storage';
 import { digest, toBytes, toId } from '../../bytes.js';
 import { DELETE_FAILED, DELETE_FIELDS, MOVE_FIELDS } from '../../lua/scripts.js';
@@ -62,11 +65,8 @@ async function movePage(
   const readAt = await pass.target.now();
   const converted = await convertAll(pass, await readAgain(pass, hash, names));
   const transfers = converted.filter(({ source, arrival }) => arrival.reason === undefined || isForeign(source));
-  if (!pass.target.dryRun)
-    await deleteTwins(
-      pass,
-      transfers.map(({ source }) => source),
-    );
+  const sources = transfers.map(({ source }) => source);
+  if (!pass.target.dryRun) await deleteTwins(pass, sources);
   const staysInQueue = ({ arrival }: OldTransfer<FieldValue>): boolean => hash.own && arrival.queue === DEFAULT_QUEUE;
   const staying = await withEntries(transfers.filter(staysInQueue), entries);
   await pass.target.move(MOVE_FIELDS, staying, {

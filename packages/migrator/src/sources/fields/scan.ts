@@ -9,7 +9,7 @@ const RECORD_START = Buffer.from('k1\t');
 export interface Hash {
   readonly key: string;
   readonly state: State;
-  /** Whether it is the default queue's. On a cluster, the hashes with the plain names are not. */
+  /** Whether it is the default queue's. Where there are shards, the hashes with the plain names are not. */
   readonly own: boolean;
 }
 
@@ -22,7 +22,7 @@ export interface Field {
 export async function findHashes(server: Server): Promise<Hash[]> {
   const keys = server.redis.keys(DEFAULT_QUEUE);
   const hashes: Hash[] = STATES.map((state) => ({ key: keys[state], state, own: true }));
-  for (const state of server.cluster ? STATES : []) {
+  for (const state of server.redis.sharded ? STATES : []) {
     const key = `${server.redis.prefix}:${state}`;
     if (`${await server.read(['TYPE', key], { key })}` === 'hash') hashes.push({ key, state, own: false });
   }

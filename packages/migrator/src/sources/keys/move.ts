@@ -1,3 +1,6 @@
+// Moves the commands that have a string key each. A batch is read, decoded in Node, and stored only if its keys still
+// hold what was read; the rest are read again. Several batches are under way at once, so that Node and the server work
+// at the same time. Where there are shards, no script can reach both a key and the queue, so it is copied and deleted.
 import { LIMITS } from '@keelq/core/storage';
 import { batchesOf, digest, toBytes } from '../../bytes.js';
 import { DELETE_KEYS, MOVE_KEYS, READ_KEYS } from '../../lua/scripts.js';
@@ -55,7 +58,9 @@ async function* findBatches(pass: Pass): AsyncGenerator<OldKey[]> {
 
 async function moveBatch(pass: Pass, keys: readonly OldKey[], reads: number, released?: Promise<void>): Promise<void> {
   const changed: OldKey[] = [];
-  const steps = pass.server.cluster ? moveAcrossSlots(pass, keys, reads) : moveAtomically(pass, keys, reads, released);
+  const steps = pass.server.redis.sharded
+    ? moveAcrossSlots(pass, keys, reads)
+    : moveAtomically(pass, keys, reads, released);
   for await (const values of steps) changed.push(...values.map(({ key, id, state }) => ({ key, id, state })));
   if (changed.length > 0) await moveBatch(pass, changed, reads + 1);
 }

@@ -19,7 +19,7 @@ export async function* scanOldKeys(
   ...filter: string[]
 ): AsyncGenerator<OldKey[]> {
   const { prefix } = server.redis;
-  // A glob has no "or", and a scan for each state would walk the server twice.
+  // This matches `pending` and `failed` letter by letter. A glob has no "or", and two scans would walk the server twice.
   const pattern = `${prefix.replace(/[\\*?[\]]/g, '\\$&')}:[pf][ea][ni][dl][ie][nd]*`;
   const starts = STATES.map((state) => ({ state, start: `${prefix}:${state}:` }));
   const page = (cursor: string): Promise<Page> =>

@@ -13,8 +13,10 @@ import type { OldValue, Pass } from '../pass.js';
 /** Deletes the twins of these fields, and counts them as duplicates. */
 export async function deleteTwins(pass: Pass, fields: readonly OldValue[]): Promise<void> {
   const { server, tally } = pass;
-  // On a cluster each key has a slot of its own.
-  const batches = server.cluster ? fields.map((field) => [field]) : [...batchesOf(fields, ({ bytes }) => bytes.length)];
+  // Where there are shards, one script cannot name keys of several slots.
+  const batches = server.redis.sharded
+    ? fields.map((field) => [field])
+    : [...batchesOf(fields, ({ bytes }) => bytes.length)];
   const counts = await Promise.all(batches.map((batch) => deleteBatch(server, batch)));
   const deleted = counts.reduce((sum, count) => sum + count, 0);
   tally.skip('duplicate', deleted);
