@@ -13,7 +13,8 @@ jobs:
   ci:
     uses: ./.github/workflows/ci.yml
 
-  # With changesets pending, opens a pull request that versions the packages. Once that is merged, publishes them.
+  # With changesets pending, opens a pull request that versions the packages. With none, as after that is merged,
+  # publishes each version that npm does not have yet.
   release:
     needs: ci
     runs-on: ubuntu-24.04
@@ -32,7 +33,8 @@ jobs:
       - uses: changesets/action@v1
         with:
           version: npm run changeset -- version
-          publish: npm run release
+          # Without the secret, as in a fork, nothing is published and the job still passes.
+          publish: ${{ secrets.NPM_TOKEN != '' && 'npm run release' || '' }}
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
