@@ -1,5 +1,5 @@
-// Usage: node send-mail.js. Sends confirmations until Ctrl-C. Its bus has the outbox, so it also relays what producers
-// committed and did not stay to relay.
+// Usage: node send-mail.js. Sends confirmations until Ctrl-C or SIGTERM. Its bus has the outbox, so it also relays what
+// producers committed and did not stay to relay.
 import { once } from 'node:events';
 import { createCommandBus, handle, startWorker } from '@keelq/core';
 import { close, outbox, repository, SendConfirmation } from './shop.js';
@@ -9,6 +9,6 @@ const sendConfirmation = handle(SendConfirmation, ({ orderId, to }) => {
 });
 
 const worker = await startWorker(createCommandBus({ repository, outbox, handlers: [sendConfirmation] }));
-await once(process, 'SIGINT');
+await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
 await worker.stop();
 await close();

@@ -6,6 +6,8 @@ import pg from 'pg';
 export const SendConfirmation = defineCommand<{ orderId: number; to: string }>('send-confirmation');
 
 export const pool = new pg.Pool({ connectionString: process.env.DATABASE_URL });
+// Without a listener, a restart of Postgres would end the process.
+pool.on('error', (error) => console.error(`Lost an idle connection to Postgres: ${error.message}`));
 export const repository = createRedisRepository({ url: process.env.REDIS_URL ?? 'redis://localhost:6379' });
 export const outbox = createPostgresRepository({ pool });
 
