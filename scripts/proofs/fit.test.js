@@ -3,15 +3,9 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startNode, startRedis, until } from '@keelq/testkit';
+import { certificateFor, startNode, startRedis, until } from '@keelq/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import {
-  certificateFor,
-  imitate,
-  infoWith,
-  refuse,
-  shardsBehindOneAddress,
-} from '../../packages/redis-repo/test/managed/imitation.ts';
+import { imitate, infoWith, refuse, shardsBehindOneAddress } from '../../packages/redis-repo/test/managed/imitation.ts';
 import { SHELL_ENV } from '../run.js';
 import { install, TARBALLS } from './project.js';
 

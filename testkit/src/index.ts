@@ -1,4 +1,4 @@
-export { certificate } from './certificate.js';
+export { certificate, certificateFor } from './certificate.js';
 export { type DelayProxy, startDelayProxy } from './delay/delay-proxy.js';
 export { measureRoundTrip } from './delay/round-trip.js';
 export type { ClientOptions, Endpoint } from './endpoint.js';

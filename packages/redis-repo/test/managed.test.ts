@@ -2,11 +2,11 @@ import { inspect } from 'node:util';
 import { createCommandBus, defineCommand, handle } from '@keelq/core';
 import { createRedisRepository } from '@keelq/redis-repo';
 import { createResilientClient } from '@keelq/resilient-client';
-import { seededRandom, startCluster, startNode, startSentinel } from '@keelq/testkit';
+import { certificateFor, seededRandom, startCluster, startNode, startSentinel } from '@keelq/testkit';
 import { describe, expect } from 'vitest';
 import { parseUrl } from '../src/transport/url.js';
 import { failureOf, Note, test } from './faults/scene.js';
-import { certificateFor, imitate, infoWith, refuse, shardsBehindOneAddress } from './managed/imitation.js';
+import { imitate, infoWith, refuse, shardsBehindOneAddress } from './managed/imitation.js';
 
 const Double = defineCommand('double');
 const Mail = defineCommand('mail', { queue: 'mail' });

@@ -1,11 +1,8 @@
 // Imitates a managed service with a proxy in front of a real server, which may swap each command for another.
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import net from 'node:net';
-import { join } from 'node:path';
 import tls from 'node:tls';
-import { Framer, tempDir } from '@keelq/testkit';
+import { Framer } from '@keelq/testkit';
 
 export const refuse = (message: string) => ['EVAL', 'return redis.error_reply(ARGV[1])', '0', message];
 
@@ -23,15 +20,6 @@ export function shardsBehindOneAddress([name, ...rest]) {
   const keys = name.startsWith('EVAL') ? rest.slice(2, 2 + Number(rest[1])) : [];
   const tags = new Set(keys.map((key) => /\{(.+?)\}/.exec(key)?.[1] ?? key));
   return tags.size > 1 && refuse("CROSSSLOT Keys in request don't hash to the same slot");
-}
-
-/** A self-signed certificate for one name and no address. */
-export function certificateFor(name: string) {
-  const [certFile, keyFile] = ['cert.pem', 'key.pem'].map((file) => join(tempDir(), file));
-  const request = `req -x509 -nodes -days 1 -subj /CN=${name} -addext subjectAltName=DNS:${name} -newkey ec
-    -pkeyopt ec_paramgen_curve:prime256v1`;
-  execFileSync('openssl', [...request.split(/\s+/), '-out', certFile, '-keyout', keyFile], { stdio: 'pipe' });
-  return { cert: readFileSync(certFile, 'utf8'), key: readFileSync(keyFile, 'utf8') };
 }
 
 const encode = (args) => `*${args.length}\r\n${args.map((arg) => `$${arg.length}\r\n${arg}\r\n`).join('')}`;
