@@ -18,6 +18,13 @@ const OLDER_FORMAT = new RegExp(`KEELQ_FORMAT (1|${CONSTANTS.UPGRADING})\\b`);
 /** The set of named queues lies in a slot of its own on a cluster. The delete lets a worker start on a full server. */
 const REGISTER = defineRepeatableScript("redis.call('SREM', KEYS[1], '') return redis.call('SADD', KEYS[1], ARGV[1])");
 
+/** Measured: as a Buffer, a text of 10 KB is slower to send, and one of 1 MB is quicker. */
+const LONG_TEXT = 256 * 1024;
+
+function isLongText(arg: string | Buffer): arg is string {
+  return arg.length > LONG_TEXT && typeof arg === 'string';
+}
+
 export interface RunOptions {
   /** Follow the queue's keys. */
   readonly moreKeys?: readonly string[];
@@ -56,8 +63,10 @@ export class ScriptClient {
   }
 
   run(script: Script, queue: string, args: readonly (string | Buffer)[], options: RunOptions = {}): Promise<unknown> {
-    const turn = this.#argumentLimit.turnOf(this.keys(queue).pending, args);
-    return turn ? turn.then(() => this.#send(script, queue, args, options)) : this.#send(script, queue, args, options);
+    // node-redis would measure a long text, copy it into the command, and have Node measure and copy that again.
+    const sent = args.some(isLongText) ? args.map((arg) => (isLongText(arg) ? Buffer.from(arg) : arg)) : args;
+    const turn = this.#argumentLimit.turnOf(this.keys(queue).pending, sent);
+    return turn ? turn.then(() => this.#send(script, queue, sent, options)) : this.#send(script, queue, sent, options);
   }
 
   /** A script that meets a queue of format 1 has changed nothing, and runs again once the queue is taken over. */
