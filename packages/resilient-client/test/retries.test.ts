@@ -272,6 +272,16 @@ describe('retries', () => {
     expect(await failure(client.blPop('empty', 0.1))).toMatchObject({ cause: { code: 'NO_REPLY' } });
   });
 
+  test('let a command without a timeout block for ever, unless it went out on a silent socket', async () => {
+    const live = await behindProxy(server, { replyTimeoutMs: SHORT_TIMEOUT_MS });
+    const silent = await behindProxy(server, { replyTimeoutMs: 1.3 * SHORT_TIMEOUT_MS });
+    const popped = live.client.blPop('list', 0);
+    silent.proxy.blackhole();
+    expect(await failure(silent.client.blPop('empty', 0))).toMatchObject({ cause: { code: 'NO_REPLY' } });
+    await server.call('RPUSH', 'list', 'item');
+    expect([await popped, live.proxy.connections]).toEqual([{ key: 'list', element: 'item' }, 1]);
+  });
+
   test('hold a bounded number of calls, each under its own signal and timeout', async () => {
     const options = { commandsQueueMaxLength: 8, retryLimit: 1000 };
     const { proxy, client } = await behindProxy(server, options);

@@ -75,11 +75,15 @@ test('when the primary is killed, work and subscriptions move on, and no replica
   await client.subscribe('news', (message) => heard.push(message));
   const lease = await client.acquire();
   await lease.watch('guarded');
+  const elsewhere = await sentinelWith().connect();
+  await elsewhere.sendCommand(false, ['SELECT', '3']);
   await expectNoReplicatedWriteLost(client, () => group.killPrimary().then(() => group.primary));
   expect(client.getMasterNode().port).toBe(group.primary.port);
   expect(await failure(lease.multi().set('guarded', 'unguarded').exec())).toBeInstanceOf(WatchError);
   await until(() => client.publish('news', 'moved'));
   expect(await until(() => heard[0])).toBe('moved');
+  await until(() => elsewhere.getMasterNode().port === group.primary.port);
+  expect(await elsewhere.sendCommand(false, ['CLIENT', 'INFO'])).toContain(' db=3 ');
 });
 
 test('calls that wait on a frozen primary move to its successor, in order', async () => {

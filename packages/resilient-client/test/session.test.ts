@@ -75,6 +75,40 @@ test.each([
   expect(recipeOf(client).options.database).toBe(3);
 });
 
+test.each([
+  ['select()', (client) => client.select(3)],
+  ['a transaction', (client) => client.multi().select(3).exec()],
+])('calls behind %s do not run in the old database when it gives up', async (_name, select) => {
+  const { proxy, client } = await behindProxy(server, { retryLimit: 1 });
+  proxy.cutEvery(1, 'SELECT');
+  const selecting = failure(select(client));
+  expect(await failure(client.incr('n'))).toMatchObject({ code: 'NOT_RUN' });
+  await selecting;
+  expect([await client.get('n'), await server.call('INFO', 'keyspace')]).toEqual([null, '# Keyspace\r\n']);
+});
+
+test.each([
+  ['select()', (client) => client.select(99)],
+  ['a transaction', (client) => client.multi().select(99).exec()],
+])('calls behind %s are not run when the server has no such database', async (_name, select) => {
+  const { client } = await behindProxy(server);
+  const [, error] = await Promise.all([failure(select(client)), failure(client.incr('n'))]);
+  expect([error.code, error.cause.message, await client.get('n')]).toEqual([
+    'NOT_RUN',
+    'The SELECT before it failed',
+    null,
+  ]);
+});
+
+test('calls between unawaited selects each run once in their own database, through a cut and a close', async () => {
+  const { proxy, client } = await behindProxy(server);
+  proxy.cutReply('SELECT');
+  const calls = [1, 2, 1].flatMap((database) => [client.select(database), client.rPush('list', `${database}`)]);
+  await client.close();
+  expect((await Promise.all(calls)).filter((_, index) => index % 2)).toEqual([1, 1, 2]);
+  expect((await server.call('INFO', 'keyspace')).match(/db\d/g)).toEqual(['db1', 'db2']);
+});
+
 test('a database in the URL gives way to a later SELECT in the recipe', async () => {
   const client = await clientFor({ url: `${server.url.replace(/\/$/, '')}/2` }).connect();
   await client.select(5);

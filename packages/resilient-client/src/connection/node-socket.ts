@@ -1,3 +1,6 @@
+// One socket at a time to one server. node-redis would reconnect by itself and resend what it had queued, so that is
+// turned off, and the owner says when to open. When a socket ends, this class tells which commands had been written.
+// Before the next carries anything, it has the server drop the old connection, so that no write on it can land late.
 import {
   type AnyRedisClientOptions,
   ClientClosedError,
@@ -10,7 +13,7 @@ import { RawClient } from '../node-redis/raw-client.js';
 import type { Call } from '../retry/call.js';
 import { NoReplyError } from '../retry/errors.js';
 import { bindTransaction, lostTransaction } from './transaction-state.js';
-import { Watchdog } from './watchdog.js';
+import { blocksWithoutTimeout, Watchdog } from './watchdog.js';
 
 interface SocketOwner {
   /** How long the oldest unanswered call may rightly take. */
@@ -106,6 +109,7 @@ export class NodeSocket {
       this.command(['UNWATCH']).catch(ignore);
       return Promise.reject(lostTransaction(transaction));
     }
+    if (source === undefined && !transaction?.queueing && blocksWithoutTimeout(call)) this.#pingBefore(call);
     if (call.askAt !== undefined) this.command(['ASKING']).catch(ignore);
     if (run) return run(this.client);
     const args = source === undefined ? call.args : this.#scriptArgs(call, source);
@@ -167,6 +171,15 @@ export class NodeSocket {
     const [, id, address] = /^id=(\d+) addr=(\S+)/.exec(String(await info)) ?? [];
     this.#identity = id && address ? ['ID', id, 'ADDR', address] : undefined;
     this.#abandoned = undefined;
+  }
+
+  /** Silence is all that such a call can expect, so only the reply to a PING shows that it went out on a live socket. */
+  #pingBefore({ history }: Call): void {
+    history.delivered = false;
+    const note = (): void => {
+      history.delivered = true;
+    };
+    this.command(['PING']).then(note, (error) => error instanceof ErrorReply && note());
   }
 
   /** A subscriber sends nothing, so it would never learn that its socket has gone silent. */

@@ -1,9 +1,15 @@
+// The way to one server, across any number of sockets. A retry must not overtake a call, nor be overtaken by one. So
+// the node works in rounds. While all is well, calls go straight out. After a setback new calls wait, those in flight
+// are answered or fail, and then all that are left go out again in the order in which they were made.
+//
+// Every event ends in `#advance`, which chooses the next step. `Retries` decides what becomes of each failed attempt.
 import { type AnyRedisClientOptions, ClientClosedError, ClientOfflineError } from '@redis/client';
 import { type CreateClient, ignore, rememberDatabase } from '../node-redis/members.js';
 import type { Call } from '../retry/call.js';
 import { QueueFullError } from '../retry/errors.js';
 import { MAX_WAITING_CALLS, type Policy } from '../retry/policy.js';
 import { Retries } from '../retry/retries.js';
+import { siftBySelect } from './database-change.js';
 import { InFlightCalls } from './in-flight-calls.js';
 import { NodeSocket } from './node-socket.js';
 import { ReconnectDelay } from './reconnect-delay.js';
@@ -30,10 +36,6 @@ export interface NodeSettings {
 
 let submitted = 0;
 
-/**
- * The way to one server, across any number of sockets. While all is well, calls go straight out. After a setback
- * new calls wait, those in flight are answered or fail, and then all that are left go out again in order.
- */
 export class ReconnectingNode {
   readonly socket: NodeSocket;
   readonly transactions: TransactionState;
@@ -46,6 +48,7 @@ export class ReconnectingNode {
   readonly #retries: Retries;
   readonly #inFlight: InFlightCalls;
   readonly #reconnectDelay: ReconnectDelay;
+  /** Whether a new call may go straight out. */
   #flowing = false;
   /** The refusal that showed this server to be a replica now. */
   #demotion: Error | undefined;
@@ -81,6 +84,7 @@ export class ReconnectingNode {
     this.#retries = new Retries(settings.policy, this.socket, () => this.#advance());
     this.transactions = settings.transactions ?? new TransactionState();
     this.transactions.onSelect = (database) => rememberDatabase(this.socket.client, database);
+    if (this.transactions.database !== undefined) this.transactions.onSelect(this.transactions.database);
   }
 
   get isReady(): boolean {
@@ -109,7 +113,7 @@ export class ReconnectingNode {
     if (this.#startup?.state === 'connecting') return this.#startup.whenOpen(call.name, () => this.submit(call));
     call.sequence = ++submitted;
     this.transactions.track(call);
-    if (this.#flowing) return this.#inFlight.send(call);
+    if (this.#flowing && !call.traits.after) return this.#inFlight.send(call);
     const { promise } = call;
     const node = (this.state !== 'open' && this.#topology?.route(call, this)) || this;
     const obstacle = node.#obstacle();
@@ -308,8 +312,11 @@ export class ReconnectingNode {
     this.#step = undefined;
     if (this.#holds > 0) return;
     // New calls wait for the verdict on refused ones, or they could get through first as the server recovers.
-    this.#flowing = this.state === 'open' && !this.#retries.hasRefusals;
-    for (const call of this.#retries.takeRound()) this.#inFlight.send(call).catch(ignore);
+    const { hasRefusals } = this.#retries;
+    const { ready, waiting } = siftBySelect(this.#retries.takeRound());
+    this.#flowing = this.state === 'open' && !hasRefusals && waiting.length === 0;
+    for (const call of ready) this.#inFlight.send(call).catch(ignore);
+    for (const call of waiting) this.#retries.backlog.add(call);
     this.#advance();
   }
 

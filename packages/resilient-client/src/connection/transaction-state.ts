@@ -1,7 +1,8 @@
 import { ErrorReply, WatchError } from '@redis/client';
 import { type Batch, ignore } from '../node-redis/members.js';
-import { type Call, commandName, type Transaction } from '../retry/call.js';
+import { type Call, commandName, type DatabaseChange, type Transaction } from '../retry/call.js';
 import { markNotRun, mayHaveRun } from '../retry/errors.js';
+import { followChange, selectsDatabase } from './database-change.js';
 
 const STATEFUL = new Set(['WATCH', 'UNWATCH', 'MULTI', 'EXEC', 'DISCARD', 'RESET', 'SELECT']);
 
@@ -11,6 +12,7 @@ export class TransactionState {
   database: number | undefined;
   onSelect: (database: number) => void = ignore;
   #open: Transaction | undefined;
+  #lastSelect: DatabaseChange | undefined;
 
   get inTransaction(): boolean {
     return this.#open !== undefined;
@@ -18,7 +20,10 @@ export class TransactionState {
 
   track(call: Call): void {
     if (this.#open?.queueing) this.#join(call);
-    if (STATEFUL.has(call.name)) this.#change(call);
+    if (this.#lastSelect?.pending) call.traits = { ...call.traits, after: this.#lastSelect };
+    if (!STATEFUL.has(call.name)) return;
+    if (!this.#open?.queueing && selectsDatabase(call)) this.#lastSelect = followChange(call);
+    this.#change(call);
   }
 
   /** Notes each SELECT that a transaction has run. */

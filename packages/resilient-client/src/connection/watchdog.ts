@@ -4,6 +4,7 @@ const TICKS_PER_TIMEOUT = 10;
 const SUSPECT_AFTER_TICKS = 2;
 /** The slowest upload that is not taken for silence: 1 MB a second. */
 const BYTES_PER_MS = 1000;
+const TIMEOUT_COMES_LAST = new Set(['BLPOP', 'BRPOP', 'BRPOPLPUSH', 'BLMOVE', 'BZPOPMIN', 'BZPOPMAX']);
 
 interface Watched {
   /** How long the server may rightly stay silent; undefined when nothing is expected of it. */
@@ -63,12 +64,17 @@ export function allowanceMs(call: Call): number {
   const args = (call.traits.batch ?? [call]).flatMap((command) => command.args);
   const bytes = args.reduce((sum, arg) => sum + (arg?.length ?? 0), 0);
   const blockMs = blockingMs(call);
-  return bytes / BYTES_PER_MS + (blockMs === 0 ? Number.POSITIVE_INFINITY : blockMs || 0);
+  if (blockMs === 0 && call.history.delivered) return Number.POSITIVE_INFINITY;
+  return bytes / BYTES_PER_MS + (blockMs || 0);
+}
+
+export function blocksWithoutTimeout(call: Call): boolean {
+  return blockingMs(call) === 0;
 }
 
 /** The call's own timeout on the server, where 0 means for ever. */
 function blockingMs({ name, args, traits }: Call): number | undefined {
-  if (/^(BLPOP|BRPOP|BRPOPLPUSH|BLMOVE|BZPOPMIN|BZPOPMAX)$/.test(name)) return Number(args.at(-1)) * 1000;
+  if (TIMEOUT_COMES_LAST.has(name)) return Number(args.at(-1)) * 1000;
   if (name === 'BLMPOP' || name === 'BZMPOP') return Number(args[1]) * 1000;
   if (name === 'WAIT' || name === 'WAITAOF') return Number(args.at(-1));
   if (name === 'MIGRATE') return Number(args[5]) || undefined;

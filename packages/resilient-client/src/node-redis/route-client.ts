@@ -115,7 +115,7 @@ function routeConnectionCommands(node: ReconnectingNode): void {
     await submit('MONITOR', args);
     socket.monitoring = true;
   });
-  // node-redis' own record of a WATCH is cleared by the first attempt at EXEC, so the session keeps it instead.
+  // node-redis' own record of a WATCH is cleared by the first attempt at EXEC, so the node keeps it instead.
   overrideCommand(client, 'watch', (keys: Args[number] | Args) => {
     const prefix = Buffer.from(client._keyPrefix ?? '');
     return client.sendCommand(['WATCH', ...[keys].flat().map((key) => Buffer.concat([prefix, Buffer.from(key)]))]);

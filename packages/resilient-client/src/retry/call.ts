@@ -16,6 +16,12 @@ export interface Transaction {
   socketId?: symbol;
 }
 
+/** What has become of a SELECT. */
+export interface DatabaseChange {
+  pending: boolean;
+  failure?: Error;
+}
+
 /** What sets a call apart from a plain command. */
 export interface Traits {
   /** Does the work of a call that is not a single command. */
@@ -31,6 +37,8 @@ export interface Traits {
   refusesCleanly?: boolean;
   /** Ties the call to the connection on which its WATCH or MULTI was sent. */
   transaction?: Transaction;
+  /** A SELECT that had not been answered when this call was made. */
+  after?: DatabaseChange;
 }
 
 interface History {
@@ -42,6 +50,8 @@ interface History {
   /** Redirects and cluster refusals, which are bounded by time instead. */
   rounds: number;
   scriptMisses: number;
+  /** For a call that blocks without a timeout: the server has answered the PING that went out with this attempt. */
+  delivered?: boolean;
   /** The node that an ASK redirect named, for the next attempt only. */
   askAt?: string;
   /** The setback whose retry is still to be scheduled. */

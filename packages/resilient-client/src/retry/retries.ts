@@ -1,3 +1,6 @@
+// A failed attempt was either refused by the server, never written, or written and not answered. The first two did not
+// run, so any call may be tried again. The last may have run, so only a call that is safe to repeat may. Either way the
+// call waits in the backlog for the node's next round, and it ends here if a retry would put it behind a later call.
 import { AbortError, ErrorReply, TimeoutError, WatchError } from '@redis/client';
 import type { NodeSocket } from '../connection/node-socket.js';
 import { Backlog } from './backlog.js';
