@@ -1,11 +1,5 @@
-import {
-  type CommandRepository,
-  type CorruptCommandError,
-  deserializeCommand,
-  type StoredCommand,
-  serializeCommand,
-} from '@keelq/core';
-import { checkId, invalidOption, parkedAt, toNewCommand, toOperatorError } from '@keelq/core/storage';
+import { type CommandRepository, type CorruptCommandError, deserializeCommand, type StoredCommand } from '@keelq/core';
+import { checkId, parkedAt, toOperatorError, toRowFields } from '@keelq/core/storage';
 import type { Database } from './database.js';
 import { idOf, keyOf } from './schema.js';
 import type { StoreBatcher } from './store-batcher.js';
@@ -26,11 +20,8 @@ export function fiveMethods(
 
   return {
     async store(id, command) {
-      // Checks all but the payload, which serializing checks.
-      const { queue } = toNewCommand(id, { ...command, payload: null });
-      if (typeof (command.parking ?? '') !== 'string') throw invalidOption('parking', 'text', command.parking);
-      const text = serializeCommand(command);
-      await batcher.store({ key: keyOf(id), queue, command: text, parked_at: parkedAt(command.parking) });
+      const { queue, parking, text } = toRowFields(id, command);
+      await batcher.store({ key: keyOf(id), queue, command: text, parked_at: parkedAt(parking) });
     },
 
     async getPendingCommands() {

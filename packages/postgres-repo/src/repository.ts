@@ -1,12 +1,19 @@
 import type { CommandRepository, CorruptCommandError, Outbox } from '@keelq/core';
-import { checkKnown, checkTypes, invalidOption, misuse, type RelaySource, warn } from '@keelq/core/storage';
+import {
+  checkKnown,
+  checkTypes,
+  corruptionReporter,
+  invalidOption,
+  misuse,
+  type RelaySource,
+} from '@keelq/core/storage';
 import pg from 'pg';
 import { Database, openPool } from './database.js';
 import { fiveMethods } from './five-methods.js';
 import { Hints } from './hints.js';
 import { PostgresOutbox } from './outbox.js';
 import { TableRows } from './rows.js';
-import { setUpSql, type TableNames, tableNames } from './schema.js';
+import { setUpSql, tableNames } from './schema.js';
 import { StoreBatcher } from './store-batcher.js';
 
 /** A `Pool` of `pg`. It is described here, so that a program that gives a `url` needs no types for `pg`. */
@@ -45,9 +52,8 @@ export function createPostgresRepository(options: PostgresRepositoryOptions): Po
   checkKnown('createPostgresRepository', options, ['pool', 'url', 'table', 'relay', 'listen', 'onCorrupt']);
   const { relay = true, listen = true } = options;
   checkTypes('boolean', { relay, listen });
-  checkTypes('function', { onCorrupt: options.onCorrupt });
   const table = tableNames(options.table);
-  const onCorrupt = corruptionReporter(table, options.onCorrupt);
+  const onCorrupt = corruptionReporter(`table ${table.label}`, options.onCorrupt);
   const database = new Database(poolOf(options), table);
   const batcher = new StoreBatcher(database);
   const hints = new Hints(database);
@@ -96,14 +102,4 @@ async function setUp(database: Database): Promise<void> {
     await database.query(`SET TRANSACTION ISOLATION LEVEL READ COMMITTED; ${lock}; ${setUpSql({ table: label })}`);
   }
   await database.name();
-}
-
-function corruptionReporter(
-  { label }: TableNames,
-  onCorrupt = (error: CorruptCommandError): void => warn(error.code, `${error.message}. It stays in table ${label}`),
-): (error: CorruptCommandError) => void {
-  const reported = new Set<string>();
-  return (error) => {
-    if (!reported.has(error.id) && reported.add(error.id)) onCorrupt(error);
-  };
 }

@@ -1,7 +1,7 @@
 import { CorruptCommandError } from '@keelq/core';
 import {
   type Backlog,
-  parkedAt,
+  parkedForMs,
   type RelayRow,
   type RelaySource,
   type RowPage,
@@ -79,6 +79,6 @@ function toRelayRow([id, tokenBytes, command]: [ArrayBuffer, ArrayBuffer, ArrayB
 
 function readBacklog(sql: Sql): Backlog {
   const [count = 0, all = 0, parking] = sql.rows<[number, number, ArrayBuffer | null]>(BACKLOG)[0] ?? [];
-  const at = parking ? parkedAt(Buffer.from(parking).toString()) : 0;
-  return { count, oldestMs: at ? Math.max(0, Math.round(Date.now() - at / 1000)) : undefined, setAside: all - count };
+  const oldestMs = parking ? parkedForMs(Buffer.from(parking).toString()) : undefined;
+  return { count, oldestMs, setAside: all - count };
 }

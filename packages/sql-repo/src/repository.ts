@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import { type CommandRepository, CorruptCommandError, type StoredCommand, serializeCommand } from '@keelq/core';
+import { type CommandRepository, CorruptCommandError, type StoredCommand } from '@keelq/core';
 import {
   checkId,
   checkKnown,
+  corruptionReporter,
   generateId,
   invalidOption,
   type RelaySource,
-  toNewCommand,
   toOperatorError,
-  warn,
+  toRowFields,
 } from '@keelq/core/storage';
 import { parkedRows } from './parked.js';
 import { decodeRow, findRow, pageAfter, type Row } from './rows.js';
@@ -49,11 +49,7 @@ export function createSqliteRepository(options: SqliteRepositoryOptions): Sqlite
 
   return {
     async store(id, command) {
-      // Checks all but the payload, which serializing checks.
-      const { queue } = toNewCommand(id, { ...command, payload: null });
-      const parking = command.parking ?? '';
-      if (typeof parking !== 'string') throw invalidOption('parking', 'text', parking);
-      const text = serializeCommand(command);
+      const { queue, parking, text } = toRowFields(id, command);
       await transactions.run((sql) => {
         sql.run(DELETE_FAILED, id);
         sql.run(INSERT, id, queue, generateId(), parking, text);
@@ -102,18 +98,4 @@ async function* listPending(
 function checkPath(path: unknown): string {
   if (typeof path === 'string' && !/^\s*($|:memory:|file:|\w{2,}:\/\/)|\0/i.test(path)) return resolve(path.trim());
   throw invalidOption('path', 'the path of a local file', path);
-}
-
-/** A bus reads the file every few seconds, and would meet the same row each time. */
-function corruptionReporter(
-  path: string,
-  onCorrupt = (error: CorruptCommandError): void => warn(error.code, `${error.message}. It stays in ${path}`),
-): (error: CorruptCommandError) => void {
-  if (typeof onCorrupt !== 'function') throw invalidOption('onCorrupt', 'a function', onCorrupt);
-  const reported = new Set<string>();
-  return (error) => {
-    if (reported.has(error.id)) return;
-    reported.add(error.id);
-    onCorrupt(error);
-  };
 }

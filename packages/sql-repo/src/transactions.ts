@@ -1,3 +1,6 @@
+// SQLite lets one connection write at a time, and its own way to wait for the lock would block the event loop. So calls
+// queue here. A loop tries for the lock without waiting, runs as many calls as fit in a slice of time, and commits them
+// together. A call resolves only after its commit, and fails once it has waited too long for another connection's lock.
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { StorageError } from '@keelq/core';
 import { messageOf } from '@keelq/core/storage';

@@ -1,3 +1,8 @@
+// A dispatch with a fallback tries the queue first, and then each target of its chain until one takes the command. It
+// skips the queue while that is known to be failing, or while earlier commands are parked that it must not overtake.
+//
+// A failed write may still have arrived. What is known of it is passed down the chain, so that a parked command is not
+// stored a second time, and the copy of a command that ran inline can be withdrawn.
 import type { BusConfig } from '../bus/config.js';
 import { runInline } from '../bus/inline.js';
 import type { Handler } from '../command/handler.js';

@@ -1,3 +1,7 @@
+// A replay of parked commands can only finish if no more are parked meanwhile, and if it knows of every dispatch that
+// may yet be. So each dispatch passes a gate, which counts those inside and can hold new ones back. It holds them for a
+// bounded time only, since a replay that hangs must not hang the application.
+
 /** How long a dispatch is held back. It doubles when it was too short, or a slow replay would never catch up. */
 const HOLD_MS = { first: 1000, most: 8000 };
 

@@ -3,7 +3,7 @@ import type { CommandRepository, StoredCommand } from '../storage/five-methods.j
 import type { Backlog, RelayRow, RelaySource, RowPage, RowRequest } from '../storage/relay-source.js';
 import { isQueueRepository } from '../storage/repository.js';
 import { serializeCommand } from '../storage/stored-command.js';
-import { parkedAt } from './ticket.js';
+import { parkedForMs } from './ticket.js';
 
 /** What a fallback repository may offer beyond its five methods. */
 interface FallbackRepository extends CommandRepository {
@@ -62,16 +62,12 @@ class FiveMethodSource implements RelaySource {
 
   async backlog(): Promise<Backlog> {
     let count = 0;
-    let oldestAt = 0;
+    let oldestMs: number | undefined;
     for await (const [, { parking }] of this.#oldestFirst()) {
       count += 1;
-      oldestAt ||= parkedAt(parking);
+      oldestMs ??= parkedForMs(parking);
     }
-    return {
-      count,
-      oldestMs: oldestAt ? Math.max(0, Math.round(Date.now() - oldestAt / 1000)) : undefined,
-      setAside: 0,
-    };
+    return { count, oldestMs, setAside: 0 };
   }
 
   async *#oldestFirst(): AsyncGenerator<[string, StoredCommand]> {

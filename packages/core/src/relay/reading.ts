@@ -1,3 +1,5 @@
+// The reading step of a relay's pass. A queue's epoch is learnt before the rows are read, so that the queue can tell
+// later whether the reading is out of date. A row that is not a command is set aside, and holds up no other.
 import { warn } from '../bus/events.js';
 import { CorruptCommandError, messageOf } from '../errors.js';
 import type { RelayRow, RelaySource, RowRequest } from '../storage/relay-source.js';

@@ -73,6 +73,12 @@ export function parkedAt(parking: string | undefined): number {
   return Number(/^\{"at":(\d{1,16})\b/.exec(parking ?? '')?.[1] ?? 0);
 }
 
+/** How long ago a command was parked. Undefined without a readable ticket. */
+export function parkedForMs(parking: string | undefined): number | undefined {
+  const at = parkedAt(parking);
+  return at ? Math.max(0, Math.round(Date.now() - at / 1000)) : undefined;
+}
+
 /**
  * Turns a row back into a command, with its mark, and throws if it is not one. The payload stays encoded, so a relay
  * needs none of the producer's codecs. `uniqueToken` says whether the row's token can stand in for a missing ticket.

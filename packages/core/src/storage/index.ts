@@ -24,8 +24,9 @@ export {
   LIMITS,
   misuse,
 } from '../limits.js';
+export { corruptionReporter, toRowFields } from '../relay/database-rows.js';
 export { parkedSourceOf } from '../relay/parked-source.js';
-export { parkedAt } from '../relay/ticket.js';
+export { parkedAt, parkedForMs } from '../relay/ticket.js';
 export {
   ACTIVITY,
   checkAction,
