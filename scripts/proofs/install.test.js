@@ -118,6 +118,20 @@ describe.for([
     await run(folder, ['node', '--input-type=commonjs', '--eval', adapt(checks.join('\n'))]);
   });
 
+  test.for(['--experimental-require-module', '--no-experimental-require-module'])(
+    'the entry points share their classes, and a stack trace names the function (%s)',
+    async (flag) => {
+      const program = `
+        const { KeelqError } = require('@keelq/core');
+        const { misuse } = require('@keelq/core/storage');
+        const { createTestBus } = require('@keelq/core/testing');
+        assert(misuse('') instanceof KeelqError);
+        const isNamed = (error) => error instanceof KeelqError && error.stack.includes('at createTestBus');
+        assert.throws(() => createTestBus({ misspelt: true }), isNamed);`;
+      await run(folder, ['node', flag, '--input-type=commonjs', '--eval', adapt(program)]);
+    },
+  );
+
   test.for([
     ['5', 'node_modules/.bin/tsc'],
     ['7', TSC],
