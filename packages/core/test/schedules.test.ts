@@ -63,13 +63,14 @@ test("missed: 'skip' gives no catch-up run, but a tick that is only a little lat
   expect(await after(3 * HOUR, skipping)).toEqual(['09:00']);
 });
 
-test('a schedule that the running workers left out is removed, and comes back without a catch-up run', async () => {
+test('a schedule whose declarer is down while others handle its command loses no tick', async () => {
   const after = fleet();
   await after(0, hourly);
   expect(await after.schedules.get('report')).toMatchObject({ declared: true, everyMs: HOUR, payload: 1 });
   expect(await after(HOUR)).toEqual([]);
-  expect(await after.schedules.get('report')).toBeUndefined();
-  expect(await after(HOUR, hourly)).toEqual([]);
+  expect(await after.schedules.get('report')).toMatchObject({ dormant: true });
+  expect(await after(HOUR, hourly)).toEqual(['01:00']);
+  expect(await after.schedules.get('report')).toMatchObject({ dormant: false });
   expect(await after(HOUR / 2, hourly)).toEqual(['03:00']);
 });
 

@@ -173,6 +173,39 @@ export function stepScenarios(open) {
     expect({ ran, finallies }).toEqual({ ran: ['one', 'two'], finallies: 1 });
   });
 
+  scenario(
+    'the winner of a race is the same on every start, also once the loser has ended',
+    async ({ expect, start, repository }) => {
+      const seen = new Set();
+      const bus = createCommandBus({ repository });
+      const { result } = await start(
+        async (step) => {
+          const loser = (name) => step.waitFor(name).then(() => 'loser');
+          const chain = async () => (await step.run('one', () => 'a ')) + (await step.run('two', () => 'chain'));
+          const races = [
+            () => [loser('0'), step.sleep('timer', 5).then(() => 'a timer')],
+            () => [loser('1'), step.call('large', Child(5000)).then(() => 'a result that is read apart')],
+            () => [loser('2'), step.call('broken', Child(-1))],
+            () => [loser('3'), chain()],
+          ];
+          const winners = [];
+          for (const [index, race] of races.entries()) {
+            const branches = race();
+            winners.push(await Promise.race(branches).catch(() => 'a failure'));
+            seen.add(winners.at(-1));
+            await step.run(`notify ${index}`, () => bus.notify(Parent, 'p', String(index)));
+            await branches[0];
+          }
+          await step.sleep('start again', 20);
+          return winners;
+        },
+        (length) => 'x'.repeat(length),
+      );
+      const winners = ['a timer', 'a result that is read apart', 'a failure', 'a chain'];
+      expect([await result(), [...seen]]).toEqual([winners, winners]);
+    },
+  );
+
   scenario('a step that a stop cut short is neither recorded nor failed', async ({ expect, start }) => {
     let started = 0;
     const { bus, worker, result } = await start(

@@ -50,3 +50,23 @@ test.for(range(40))('program %i gives the result of plain code, and each step ha
   expect(await bus.status(Program, id)).toMatchObject({ state: 'succeeded', result: expected(program, expectedRuns) });
   expect(runs).toEqual(expectedRuns);
 });
+
+test.for(range(40))('program %i hears of its endings in the same order on every start', async (seed) => {
+  const starts = new Map();
+  const handler = handle(Program, (node, { step }) => {
+    const heard = [];
+    starts.set(node.name, [...(starts.get(node.name) ?? []), heard]);
+    const listen =
+      (kind) =>
+      (name, ...rest) =>
+        step[kind](name, ...rest).finally(() => heard.push(name));
+    return perform(node, Object.fromEntries(Object.keys(step).map((kind) => [kind, listen(kind)])), runs);
+  });
+  const [bus, runs] = [createTestBus({ handlers: [handler] }), {}];
+  await bus.dispatch(Program(generate(seededRandom(seed + 1))));
+  await bus.advance(3_600_000);
+  expect(starts.get('n').at(-1)).not.toEqual([]);
+  for (const all of starts.values()) {
+    for (const heard of all) expect(all.at(-1).slice(0, heard.length)).toEqual(heard);
+  }
+});

@@ -58,10 +58,16 @@ function workerOf(queue: Queue, { options, startedAt, load }: Lease): LiveWorker
   return { ...options.worker, ...load, startedAt, limits: options.limits.get(queue.name) };
 }
 
-export function tenantStatusOf(queue: Queue, tenant: string): TenantStatus {
+function prefetchedByTenant(queue: Queue): Map<string | undefined, number> {
+  const counts = new Map<string | undefined, number>();
+  for (const { command } of prefetchedOf(queue)) counts.set(command.tenant, (counts.get(command.tenant) ?? 0) + 1);
+  return counts;
+}
+
+export function tenantStatusOf(queue: Queue, tenant: string, allPrefetched = prefetchedByTenant(queue)): TenantStatus {
   const { ready, limiter } = queue.backlog;
   const own = ready.byTenant.get(tenant);
-  const prefetched = prefetchedOf(queue).filter(({ command }) => command.tenant === tenant).length;
+  const prefetched = allPrefetched.get(tenant) ?? 0;
   return {
     tenant,
     ready: (own?.size ?? 0) + prefetched,
@@ -76,8 +82,9 @@ export function tenantStatusOf(queue: Queue, tenant: string): TenantStatus {
 /** Looks at every tenant, which is quick enough for as many as fit in one process. */
 export function tenantOverviewOf(queue: Queue): TenantOverview {
   const { ready, limiter } = queue.backlog;
+  const prefetched = prefetchedByTenant(queue);
   const describe = (tenants: Iterable<string>): TenantStatus[] =>
-    [...tenants].sort().map((tenant) => tenantStatusOf(queue, tenant));
+    [...tenants].sort().map((tenant) => tenantStatusOf(queue, tenant, prefetched));
   const waiting = describe(ready.byTenant.keys());
   const ruled = new Set([...limiter.paused, ...limiter.pausedUntil.keys(), ...limiter.overrides.keys()]);
   ruled.delete(WHOLE_QUEUE);

@@ -33,7 +33,7 @@ export class ScheduleEditor {
 
   /**
    * Stores a schedule, and keeps a pause. It gets a new revision even if nothing differs, which stops a worker that is
-   * about to remove it as no longer declared.
+   * about to put it to rest as no longer declared.
    */
   async upsert(queue: string, name: string, record: ScheduleRecord, { ifAbsent = false } = {}): Promise<void> {
     await this.#edit(queue, name, ({ now, schedule, firedAt }) => {

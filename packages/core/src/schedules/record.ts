@@ -27,7 +27,7 @@ export interface ScheduleRecord {
   readonly declared?: true;
   readonly paused?: true;
   /**
-   * Set while the service that declares it is down: when the first tick that it missed was due. The stored `nextAt` is
+   * Set once it has fallen due with no worker that declares it: when the first tick that it missed was due. The stored `nextAt` is
    * then the time at which it is forgotten.
    */
   readonly missedAt?: number;

@@ -5,8 +5,8 @@
  * A tick is an ordinary dispatch that also moves its schedule on, in the same step and only if the schedule is still due
  * at that time. So however many workers try a tick, and whichever of them dies on the way, it gives one command.
  *
- * A declared schedule that no live worker declares is not fired. If a live worker handles its command, a deploy has
- * left it out, and it is removed. Otherwise its service is down, and it is put to rest with the tick that it is owed.
+ * A declared schedule that no live worker declares is not fired. Nothing tells a deploy that has left it out from a
+ * declarer that is down, so it is put to rest with the tick that it is owed, and forgotten only much later.
  */
 import type { BusInternals } from '../bus/internals.js';
 import { resolvePolicy } from '../dispatch/outgoing.js';
@@ -22,7 +22,7 @@ import type { Schedule } from './schedule.js';
 /** Pages of due schedules under way at once, so that storage writes one while the next is read and planned. */
 const PAGES_IN_FLIGHT = 3;
 
-/** How long a declared schedule outlasts its service. */
+/** How long a declared schedule outlasts the last worker that declares it. */
 const REST_MS = 30 * 24 * 3_600_000;
 
 /** The name in a `schedule-failed` event when storage could not say which schedules are due. */
@@ -40,8 +40,6 @@ interface DuePage {
   readonly now: number;
   /** The names that live workers declare, read once and only if a schedule needs them. */
   declared?: Promise<Set<string>>;
-  /** Likewise, the names of the commands that they handle. */
-  handled?: Promise<Set<string>>;
 }
 
 export class Scheduler {
@@ -131,7 +129,7 @@ export class Scheduler {
     try {
       const record = requireRecord(stored);
       if (record.missedAt !== undefined || (record.declared && !(await this.#isDeclared(page, name)))) {
-        await this.#editor.replace(queue, name, stored, await this.#withoutDeclarer(page, stored, record));
+        await this.#editor.replace(queue, name, stored, withoutDeclarer(stored, record, now));
         return;
       }
       const { tickAt, nextAt } = planDue(stored, record, now);
@@ -152,21 +150,16 @@ export class Scheduler {
     return (await page.declared).has(name);
   }
 
-  /** What becomes of a declared schedule that nobody declares. Undefined removes it. */
-  async #withoutDeclarer(page: DuePage, stored: StoredSchedule, record: ScheduleRecord): Promise<ScheduleChange['to']> {
-    const { queue, now } = page;
-    // Storage also gives out a schedule that is not due, when its clock has gone back.
-    const isDue = stored.nextAt !== undefined && stored.nextAt <= now;
-    if (isDue && record.missedAt !== undefined) return undefined;
-    page.handled ??= requireQueueRepository(this.#bus.config.repository, 'a worker')
-      .inspector.status(queue)
-      .then(({ workers }) => new Set(workers.flatMap(({ handles }) => handles)));
-    if ((await page.handled).has(record.command)) return undefined;
-    const missedAt = isDue ? stored.nextAt : planDue(stored, record, now).nextAt;
-    return revise({ ...record, missedAt }, missedAt === undefined ? undefined : now + REST_MS);
-  }
-
   #report(schedule: string, error: unknown): void {
     if (!this.#stopped) this.#bus.config.emit?.({ type: 'schedule-failed', schedule, error });
   }
+}
+
+/** What becomes of a declared schedule that nobody declares. Undefined removes it. */
+function withoutDeclarer(stored: StoredSchedule, record: ScheduleRecord, now: number): ScheduleChange['to'] {
+  // Storage also gives out a schedule that is not due, when its clock has gone back.
+  const isDue = stored.nextAt !== undefined && stored.nextAt <= now;
+  if (isDue && record.missedAt !== undefined) return undefined;
+  const missedAt = isDue ? stored.nextAt : planDue(stored, record, now).nextAt;
+  return revise({ ...record, missedAt }, missedAt === undefined ? undefined : now + REST_MS);
 }

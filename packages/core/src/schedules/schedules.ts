@@ -25,6 +25,8 @@ export interface ScheduleStatus extends Timing {
   readonly priority: number;
   /** Whether it came from a worker's `schedules` option, and not from `upsert`. */
   readonly declared: boolean;
+  /** It fell due while no live worker declared it, and fires again only when one does. `nextAt` is the tick it is owed. */
+  readonly dormant: boolean;
   readonly paused: boolean;
   /** When it next fires, jitter included. Undefined while it is paused, and after its end. */
   readonly nextAt: number | undefined;
@@ -190,6 +192,7 @@ export class BusSchedules implements Schedules {
       tenant: record?.tenant,
       priority: record?.priority ?? 0,
       declared: record?.declared ?? false,
+      dormant: record?.missedAt !== undefined,
       paused: record?.paused ?? false,
       nextAt: record?.missedAt ?? stored.nextAt,
       lastTickAt: stored.lastTickAt,

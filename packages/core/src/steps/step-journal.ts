@@ -32,6 +32,7 @@ export class StepJournal {
   readonly #host: StepHost;
   #valueBytes = 0;
   #lastOrder = 0;
+  #lastEndOrder = 0;
   /** Set when a step has used up the command's attempts in this run, so that the next step needs new ones. */
   #attemptsSpent = false;
   #groups: Promise<Map<string, GroupEntry>> | undefined;
@@ -52,8 +53,9 @@ export class StepJournal {
         else this.records.set(name, parseEntry(key, text));
       }
     }
-    for (const { order, value, results = [] } of this.records.values()) {
+    for (const { order, endOrder = 0, value, results = [] } of this.records.values()) {
       this.#lastOrder = Math.max(this.#lastOrder, order);
+      this.#lastEndOrder = Math.max(this.#lastEndOrder, endOrder);
       this.#valueBytes += Buffer.byteLength((value ?? '') + results.join(''));
     }
     this.signals = signals ?? 0;
@@ -78,14 +80,16 @@ export class StepJournal {
   }
 
   /** A step that succeeds or starts to wait is progress, so the command's attempts count afresh from there. */
-  save(name: string, record: StepRecord, more?: Omit<JournalChange, 'put'>): Promise<void> {
+  save(name: string, given: StepRecord, more?: Omit<JournalChange, 'put'>): Promise<void> {
+    const record = { ...given, endOrder: given.state === 'succeeded' ? ++this.#lastEndOrder : undefined };
     this.records.set(name, record);
     const resetAttempts = record.state !== 'retrying' && this.#host.attempt > 1;
     return this.#host.write({ put: [[recordKey(name), JSON.stringify(record)]], resetAttempts, ...more });
   }
 
   /** The attempts stay as they are, so that a command that fails by this step shows how many it had. */
-  saveFailure(name: string, record: StepRecord, error: StoredError): Promise<void> {
+  saveFailure(name: string, given: StepRecord, error: StoredError): Promise<void> {
+    const record = { ...given, endOrder: undefined };
     this.records.set(name, record);
     this.#attemptsSpent = true;
     const put: Entry[] = [
@@ -93,6 +97,13 @@ export class StepJournal {
       [errorKey(name), JSON.stringify(error)],
     ];
     return this.#host.write({ put });
+  }
+
+  /** Gives a failed step its place among the endings, just before the handler first hears of it. */
+  saveEndOrder(name: string): Promise<void> {
+    const record = { ...(this.records.get(name) as StepRecord), endOrder: ++this.#lastEndOrder };
+    this.records.set(name, record);
+    return this.#host.write({ put: [[recordKey(name), JSON.stringify(record)]] });
   }
 
   /** Gives fresh attempts to a step that follows a failed one. Undefined when there is nothing to wait for. */

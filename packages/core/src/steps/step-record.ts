@@ -18,6 +18,8 @@ export interface StepRecord {
   readonly state: StepState;
   readonly startedAt: number;
   readonly endedAt?: number;
+  /** Rises with each ending that the handler is told of. A failure has one only if other steps ran beside it. */
+  readonly endOrder?: number;
   /** Attempts used. Absent when the first one did not fail. */
   readonly attempts?: number;
   /** Why the latest attempt failed, for an operator. */

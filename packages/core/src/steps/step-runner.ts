@@ -10,6 +10,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, PermanentError } from '../errors.js';
 import { checkName, misuse } from '../limits.js';
 import { fromStoredError, type StoredError } from '../storage/stored-error.js';
+import { EndingOrder } from './ending-order.js';
 import { enclosingStep } from './inside-step.js';
 import { decodeValue, type OpenStep, type StepOutcome, type StepScope } from './step-outcome.js';
 import { errorKey, recordKey, type StepKind } from './step-record.js';
@@ -24,6 +25,9 @@ export class StepRunner {
   readonly #scope: StepScope;
   readonly #names = new Set<string>();
   readonly #working = new Set<Promise<unknown>>();
+  readonly #endings = new EndingOrder();
+  /** The failed steps of which the handler has yet to hear. */
+  readonly #untoldFailures = new Set<string>();
   /** The errors that were thrown into the handler, with the names of their steps. */
   readonly #thrown = new Map<unknown, string>();
   /** The failed steps after which the handler has taken no other. */
@@ -45,20 +49,28 @@ export class StepRunner {
     }
     return new Promise((resolve, reject) => {
       if (this.#stop) return;
-      const working: Promise<void> = this.#outcomeOf(kind, name, act).then(
-        (outcome) => {
-          this.#leave(working);
-          if (outcome.type === 'value') resolve(outcome.value as Value);
-          else if (outcome.type === 'wait') this.#waitUntil(outcome.wakeAt);
-          else void this.#errorFor(name, outcome.error).then(reject);
-        },
-        (error) => {
-          this.#stop ??= { error };
-          this.#leave(working);
-        },
-      );
-      this.#working.add(working);
+      this.#endings.noteTaken();
+      this.#work(this.#outcomeOf(kind, name, act), (outcome) => {
+        if (outcome.type === 'value') this.#tell(name, () => resolve(outcome.value as Value));
+        else if (outcome.type === 'wait') this.#waitUntil(outcome.wakeAt);
+        else this.#tellFailure(name, outcome.error, reject);
+      });
     });
+  }
+
+  /** Keeps the run from ending until `work` has. If that rejects, the run ends with its error. */
+  #work<Result>(work: Promise<Result>, then: (result: Result) => void): void {
+    const working: Promise<void> = work.then(
+      (result) => {
+        this.#leave(working);
+        then(result);
+      },
+      (error) => {
+        this.#stop ??= { error };
+        this.#leave(working);
+      },
+    );
+    this.#working.add(working);
   }
 
   #admit(name: string): void {
@@ -84,6 +96,8 @@ export class StepRunner {
       );
     }
     const error = journal.errors.get(name);
+    const hasEnded = error !== undefined || stored?.state === 'succeeded';
+    if (hasEnded && stored?.endOrder !== undefined) this.#endings.reserve(name, stored.endOrder);
     if (error) return { type: 'failure', error };
     const hasChildren = kind === 'call' || kind === 'callMany';
     if (stored?.state === 'succeeded' && !hasChildren)
@@ -95,21 +109,35 @@ export class StepRunner {
     return act(scope, { name, record, isNew: !stored });
   }
 
+  #tell(name: string, tell: () => void): void {
+    this.#endings.tell(name, this.#scope.journal.records.get(name)?.endOrder ?? 0, tell);
+  }
+
   /**
-   * The handler gets a copy of the error even the first time, so that it takes the same branch on every start. It gets
-   * it after the steps beside this one have been recorded, since it may end the run or undo their work.
+   * The handler gets a copy of the error even the first time, so that it takes the same branch on every start. The first
+   * time it gets it after the steps beside this one have been recorded, since it may end the run or undo their work.
    */
-  async #errorFor(name: string, stored: StoredError): Promise<Error> {
-    const beside = Promise.all(this.#working);
-    const working: Promise<void> = beside.then(() => this.#leave(working));
-    this.#working.add(working);
-    await working;
-    // One of them is to be retried. The handler hears of this failure once that one has ended too.
-    if (this.#stop) return new Promise(() => undefined);
-    const error = fromStoredError(stored);
-    this.#thrown.set(error, name);
-    this.#unanswered.push(name);
-    return error;
+  #tellFailure(name: string, stored: StoredError, reject: (error: Error) => void): void {
+    const { journal } = this.#scope;
+    this.#untoldFailures.add(name);
+    const tell = (): void =>
+      this.#tell(name, () => {
+        const error = fromStoredError(stored);
+        this.#thrown.set(error, name);
+        this.#untoldFailures.delete(name);
+        this.#unanswered.push(name);
+        reject(error);
+      });
+    if (journal.records.get(name)?.endOrder !== undefined) {
+      tell();
+      return;
+    }
+    this.#work(Promise.all(this.#working), () => {
+      // One of them is to be retried. The handler hears of this failure once that one has ended too.
+      if (this.#stop) return;
+      if (this.#endings.hasCompany) this.#work(journal.saveEndOrder(name), tell);
+      else tell();
+    });
   }
 
   #waitUntil(wakeAt: number | undefined): void {
@@ -142,7 +170,7 @@ export class StepRunner {
 
   /** An operator's retry runs again the steps that failed the command, and gives all steps their full attempts. */
   keysToErase(error: unknown): string[] {
-    const failed = new Set([...this.#stepsBehind(error), ...this.#unanswered]);
+    const failed = new Set([...this.#stepsBehind(error), ...this.#unanswered, ...this.#untoldFailures]);
     const keys = [...failed].map(errorKey);
     for (const [name, { kind, state }] of this.#scope.journal.records) {
       if (kind === 'run' && state === 'retrying') keys.push(recordKey(name));

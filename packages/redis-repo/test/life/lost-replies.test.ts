@@ -264,7 +264,7 @@ describe.concurrent('schedules', () => {
     });
     await fleet.seen('succeeded', 5);
     await declaring.stop();
-    await until(async () => (await fleet.direct.schedules.list()).total === 0);
+    await until(async () => (await fleet.direct.schedules.get('beat')).dormant);
     expect(fleet.ofType('schedule-failed')).toEqual([]);
   });
 });

@@ -1,5 +1,11 @@
 import { chooseQueues, withConnection } from '../../config/connection.js';
-import { changeSchedule, listSchedules, type ScheduleAction, type SchedulePage } from '../../operations/schedules.js';
+import {
+  changeSchedule,
+  type ListedSchedule,
+  listSchedules,
+  type ScheduleAction,
+  type SchedulePage,
+} from '../../operations/schedules.js';
 import { type CommonFlags, singleQueue, UsageError } from '../flags.js';
 import { confirm } from '../terminal/confirm.js';
 import { printResult } from '../terminal/output.js';
@@ -29,6 +35,12 @@ export function schedules(flags: ScheduleFlags, action?: ScheduleAction, name?: 
   });
 }
 
+function nextRunOf({ paused, dormant, nextAt }: ListedSchedule): string {
+  if (paused) return 'paused';
+  if (dormant) return 'when a worker declares it';
+  return nextAt === undefined ? 'never' : formatTime(nextAt, Date.now());
+}
+
 function render({ schedules, total, cursor }: SchedulePage): string {
   if (schedules.length === 0) return 'No schedules.';
   const table = formatTable(schedules, [
@@ -40,11 +52,7 @@ function render({ schedules, total, cursor }: SchedulePage): string {
       cell: ({ cron, timeZone, everyMs }) =>
         everyMs ? `every ${formatMs(everyMs)}` : printable(`${cron} (${timeZone})`),
     },
-    {
-      title: 'NEXT RUN',
-      cell: ({ paused, nextAt }) =>
-        paused ? 'paused' : nextAt === undefined ? 'never' : formatTime(nextAt, Date.now()),
-    },
+    { title: 'NEXT RUN', cell: nextRunOf },
   ]);
   return cursor ? `${table}\n\n${plural(total, 'schedule')} in all. For the next page, add: --cursor ${cursor}` : table;
 }

@@ -55,7 +55,7 @@ export function Schedules(): JSX.Element {
 }
 
 function ScheduleRow({ schedule }: { schedule: ListedSchedule }): JSX.Element {
-  const { name, command, queue, cron, timeZone, everyMs = 0, nextAt, paused } = schedule;
+  const { name, command, queue, cron, timeZone, everyMs = 0 } = schedule;
   return (
     <tr>
       <td class="lead strong">{exact(name)}</td>
@@ -68,13 +68,24 @@ function ScheduleRow({ schedule }: { schedule: ListedSchedule }): JSX.Element {
         {cron !== undefined && <div class="faint mono">{`${cron} · ${timeZone}`}</div>}
       </td>
       <td class="number wide" data-label="Next run">
-        {paused ? <span class="pill calm">Paused</span> : nextAt === undefined ? 'Never' : <When at={nextAt} />}
-        {nextAt !== undefined && <div class="faint">{moment(nextAt)}</div>}
+        <NextRun schedule={schedule} />
       </td>
       <td class="tools wide">
         <ScheduleActions schedule={schedule} />
       </td>
     </tr>
+  );
+}
+
+function NextRun({ schedule: { paused, dormant, nextAt } }: { schedule: ListedSchedule }): JSX.Element {
+  if (paused) return <span class="pill calm">Paused</span>;
+  if (dormant) return <span class="pill calm">No worker declares it</span>;
+  if (nextAt === undefined) return <>Never</>;
+  return (
+    <>
+      <When at={nextAt} />
+      <div class="faint">{moment(nextAt)}</div>
+    </>
   );
 }
 
