@@ -135,14 +135,17 @@ export const INSPECTOR_CASES: Cases = {
     assertFields(mostWaiting[0], { tenant: 'acme', ready: 4, running: 1 });
   },
 
-  async 'a new command with the id of a removed, prefetched one is counted once'(rig) {
+  async 'a prefetched command that was removed counts for no tenant, not even one that uses its id again'(rig) {
     await rig.write(...[...'abc'].map((id) => ({ id, tenant: 'acme' })));
-    await (await rig.claimer()).claim(1, { ahead: 2 });
+    const worker = await rig.claimer();
+    await worker.claim(1, { ahead: 2 });
     await rig.apply('delete', 'b');
     await rig.write({ id: 'b', tenant: 'zeta' });
-    assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 'zeta'), { ready: 1, running: 0 });
+    assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 'zeta'), { ready: 0, running: 0 });
     assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 'acme'), { ready: 1 });
-    await rig.assertCounts({ ready: 2, running: 1 });
+    await worker.exchange({ settlements: [done('b')], unstarted: ['c'], prefetched: 1 });
+    assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 'zeta'), { ready: 1, running: 0 });
+    assertFields(await rig.inspector.tenant(DEFAULT_QUEUE, 'acme'), { ready: 1, running: 1 });
   },
 
   async 'the oldest ready command has waited since it was unblocked'(rig) {
