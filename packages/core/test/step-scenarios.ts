@@ -368,6 +368,22 @@ export function stepScenarios(open) {
     expect(ran.sort()).toEqual(range(5));
   });
 
+  scenario("a retry passes a cancelled child's own dedupe window, and no other's", async ({ expect, start }) => {
+    let delayMs = 60_000;
+    const { bus, reaches, retry } = await start(async (step) => {
+      await step.call('first', Child(1), { id: 'c', dedupeMs: 60_000, delayMs });
+      await step.call('second', Child(2), { id: 'c', dedupeMs: 60_000 });
+    });
+    await until(() => bus.cancel(Child, 'c'));
+    await reaches('failed');
+    delayMs = 0;
+    for (const _ of range(2)) {
+      await retry();
+      expect((await reaches('failed')).error.message).toMatch(/"second" was not dispatched/);
+    }
+    expect(await bus.result(Child, 'c')).toBe(1);
+  });
+
   scenario('cancelling a parent cancels its descendants', async ({ expect, start }) => {
     const { bus, reaches } = await start(
       (step) => step.call('down', Child(1), { id: 'c1' }),

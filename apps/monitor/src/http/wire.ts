@@ -1,6 +1,5 @@
 // The API's replies, shared with the page. Types only: the page must not bundle server code.
-import type { AttemptRecord, CommandDetail, CommandSummary, LogLine } from '@keelq/core';
-import type { ShownStatus } from '../operations/condition.js';
+import type { AttemptRecord, CommandDetail, CommandSummary, LogLine, QueueStatus } from '@keelq/core';
 import type { EventBatch } from '../operations/events.js';
 import type { StepReport } from '../operations/steps.js';
 
@@ -41,7 +40,7 @@ export interface PreviewEntry {
 
 export interface QueuesReply {
   readonly readOnly: boolean;
-  readonly queues: readonly ShownStatus[];
+  readonly queues: readonly QueueStatus[];
 }
 
 export interface SearchReply {

@@ -11,12 +11,6 @@ const STEP_MS = 10_000;
 export const CONDITIONS = ['stalled', 'behind', 'failing', 'unhandled', 'paused', 'idle', 'keeping-up'] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
-/** A queue's status, in which `oldestReadyMs` leaves out the commands of paused tenants. */
-export interface ShownStatus extends QueueStatus {
-  /** At least so many of the ready commands belong to paused tenants. */
-  readonly pausedReady?: number;
-}
-
 /** The attempts that ended in about the last minute. */
 export interface Minute {
   readonly seconds: number;
@@ -42,8 +36,8 @@ export function isLimited({ limits }: QueueStatus): boolean {
 }
 
 /** All that hold, the worst first. */
-export function conditionsOf(status: ShownStatus, minute: Minute | undefined): Condition[] {
-  const { counts, stalled, unhandled, oldestReadyMs = 0, pausedReady = 0 } = status;
+export function conditionsOf(status: QueueStatus, minute: Minute | undefined): Condition[] {
+  const { counts, stalled, unhandled, oldestReadyMs = 0, pausedReady } = status;
   const paused = status.paused || status.pausedUntil !== undefined;
   // A worker with no slots is there only to fire schedules.
   const worked = status.workers.some(({ concurrency }) => concurrency > 0);

@@ -6,6 +6,7 @@ const queue = ({ ready = 0, ...rest } = {}) => ({
   queue: 'mail',
   paused: false,
   stalled: 0,
+  pausedReady: 0,
   workers: [{ concurrency: 1 }],
   unhandled: [],
   counts: { ready },

@@ -191,7 +191,7 @@ describe('the API', () => {
     await bus.dispatchMany(Array.from({ length: 60 }, () => ({ command: Mail({}), options: { tenant: 'acme' } })));
     await inspector.setTenantPaused('default', 'acme', true);
     for (const tenant of [undefined, 'zeta']) {
-      await until(async () => (await inspector.status('default')).oldestReadyMs > 50);
+      await until(async () => (await inspector.tenant('default', 'acme')).oldestReadyMs > 50);
       expect(await status()).toSatisfy(({ pausedReady, oldestReadyMs }) => pausedReady === 60 && !oldestReadyMs);
       expect(await (await fetch(`${url}/metrics`)).text()).toContain('oldest_ready_seconds{queue="default"} 0\n');
       const since = Date.now();

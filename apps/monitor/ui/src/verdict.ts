@@ -7,7 +7,6 @@ import {
   failedShare,
   isLimited,
   type Minute,
-  type ShownStatus,
 } from '../../src/operations/condition.js';
 import { duration, plural } from './format.js';
 import { total } from './monitor.js';
@@ -48,7 +47,7 @@ interface Verdict {
 
 /** Answers "are we keeping up?" with the worst that is true of any queue, or of a database in front of the queues. */
 export function judge(
-  queues: readonly ShownStatus[],
+  queues: readonly QueueStatus[],
   minutes: Minutes,
   databases: readonly DatabaseReport[] = [],
 ): Verdict {
@@ -60,7 +59,7 @@ export function judge(
   return { tone: 'warn', title: 'Commands are not relayed', detail };
 }
 
-function judgeQueues(queues: readonly ShownStatus[], minutes: Minutes): Verdict {
+function judgeQueues(queues: readonly QueueStatus[], minutes: Minutes): Verdict {
   // An idle queue beside one that is keeping up is no concern.
   const rank = (condition: Condition): number =>
     condition === 'idle' ? CONDITIONS.length : CONDITIONS.indexOf(condition);
@@ -74,8 +73,8 @@ function judgeQueues(queues: readonly ShownStatus[], minutes: Minutes): Verdict 
   return { ...LOOKS[condition], detail: concern ?? describeCalm(queues, condition === 'idle') };
 }
 
-function describeCalm(queues: readonly ShownStatus[], idle: boolean): string {
-  const paused = queues.reduce((sum, { pausedReady = 0 }) => sum + pausedReady, 0);
+function describeCalm(queues: readonly QueueStatus[], idle: boolean): string {
+  const paused = queues.reduce((sum, { pausedReady }) => sum + pausedReady, 0);
   const ready = total(queues, 'ready') - paused;
   const others = `${plural(ready, 'command')} ready, none for over a minute.`;
   if (paused > 0)

@@ -38,6 +38,10 @@ export class Limiter {
     return rules > 0 || restricts(this.queueLimits) || restricts(this.queueLimits?.perTenant);
   }
 
+  get pausedTenants(): Set<string> {
+    return new Set([...this.paused, ...this.pausedUntil.keys()].filter((scope) => scope !== WHOLE_QUEUE));
+  }
+
   running(scope: string): number {
     return this.#running.get(scope) ?? 0;
   }

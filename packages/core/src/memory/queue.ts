@@ -24,7 +24,8 @@ export class Queue {
   readonly backlog: Backlog;
   readonly schedules: ScheduleBook;
   readonly statistics: Statistics;
-  readonly dedupeWindows: ExpiringMap<true>;
+  /** When each window ends. */
+  readonly dedupeWindows: ExpiringMap<number>;
   readonly relaySources = new Map<string, RelaySource>();
   readonly leases = new Map<string, Lease>();
 

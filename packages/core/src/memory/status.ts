@@ -16,7 +16,7 @@ export function statusOf(queue: Queue): QueueStatus {
   const { states, ready, limiter, records } = queue.backlog;
   const now = queue.now();
   const workers = [...queue.leases.values()].map((lease) => workerOf(queue, lease));
-  const oldest = Math.min(ready.oldest.first?.readyAt ?? NEVER, states.delayed.first?.rank ?? NEVER);
+  const oldest = Math.min(oldestUnpausedAt(queue), states.delayed.first?.rank ?? NEVER);
   return {
     queue: queue.name,
     now,
@@ -24,6 +24,7 @@ export function statusOf(queue: Queue): QueueStatus {
     pausedUntil: limiter.pausedUntil.get(WHOLE_QUEUE),
     counts: countsOf(queue),
     stalled: 0,
+    pausedReady: [...limiter.pausedTenants].reduce((sum, tenant) => sum + (ready.byTenant.get(tenant)?.size ?? 0), 0),
     oldestReadyMs: oldest <= now ? now - oldest : undefined,
     workers,
     unhandled: withoutHandler(ready.namesSetAside, workers),
@@ -31,6 +32,13 @@ export function statusOf(queue: Queue): QueueStatus {
     limitsOverridden: limiter.overrides.has(WHOLE_QUEUE),
     failureGroups: records.failureGroups.size,
   };
+}
+
+function oldestUnpausedAt({ backlog: { ready, limiter } }: Queue): number {
+  for (const { command, readyAt } of ready.oldest.from()) {
+    if (command.tenant === undefined || !limiter.isPaused(command.tenant)) return readyAt;
+  }
+  return NEVER;
 }
 
 function countsOf(queue: Queue): QueueStatus['counts'] {
@@ -79,7 +87,7 @@ export function tenantOverviewOf(queue: Queue): TenantOverview {
   const describe = (tenants: Iterable<string>): TenantStatus[] =>
     [...tenants].sort().map((tenant) => tenantStatusOf(queue, tenant));
   const waiting = describe(ready.byTenant.keys());
-  const ruled = new Set([...limiter.paused, ...limiter.pausedUntil.keys(), ...limiter.overrides.keys()]);
+  const ruled = new Set([...limiter.pausedTenants, ...limiter.overrides.keys()]);
   ruled.delete(WHOLE_QUEUE);
   return {
     total: waiting.length,

@@ -15,8 +15,8 @@ export function store(queue: Queue, command: NewCommand): Stored {
   const { id, tick, dedupeMs, debounce, watch } = command;
   const tickRefused = tick && (!schedules.advance(tick) || overlaps(queue, command, tick.overlap));
   if (tick) queue.changed();
-  if (tickRefused || isTaken(queue, id)) return duplicate(queue, command);
-  if (dedupeMs) dedupeWindows.set(id, true, dedupeMs);
+  if (tickRefused || isTaken(queue, command)) return duplicate(queue, command);
+  if (dedupeMs) dedupeWindows.set(id, queue.now() + dedupeMs, dedupeMs);
   if (tick) schedules.noteTick(tick);
   const stored = debounce
     ? storeDebounced(queue, command, debounce)
@@ -37,9 +37,9 @@ function overlaps({ backlog }: Queue, command: NewCommand, overlap: Overlap): bo
   return overlap === 'skip' ? lane !== 'free' : lane === 'queued';
 }
 
-function isTaken({ backlog, dedupeWindows }: Queue, id: string): boolean {
+function isTaken({ backlog, dedupeWindows }: Queue, { id, ownWindowUntil = 0 }: NewCommand): boolean {
   const pending = backlog.pending(id);
-  return (pending !== undefined && !isCancelling(pending)) || dedupeWindows.get(id) !== undefined;
+  return (pending !== undefined && !isCancelling(pending)) || (dedupeWindows.get(id) ?? 0) > ownWindowUntil;
 }
 
 /** Clears the id of a cancelled or ended command first. */

@@ -38,7 +38,7 @@ export async function* childBatches(
         position += 1;
         if (position === STEP_LIMITS.children) throw tooMany(step);
         if (hasResult(earlierRounds, position) || toSkip-- > 0) continue;
-        const prepared = preparer.prepare(child, earlierRounds.failed.get(position)?.id);
+        const prepared = preparer.prepare(child, earlierRounds.failed.get(position));
         const command = isPromise(prepared) ? await prepared : prepared;
         if (batch.length === SPAWN_COUNT || (batch.length > 0 && bytes + sizeOf(command) > LIMITS.batchBytes)) {
           yield { children: batch, last: false };

@@ -6,6 +6,7 @@ import { type Outgoing, prepare } from '../dispatch/outgoing.js';
 import { hasCode, messageOf, PermanentError } from '../errors.js';
 import { misuse } from '../limits.js';
 import type { Metadata } from '../storage/five-methods.js';
+import type { ChildEntry } from '../storage/journal.js';
 import { encodeMetadata } from '../storage/stored-command.js';
 import type { NewCommand } from '../storage/writer.js';
 import { scopedKey } from './held-keys.js';
@@ -33,19 +34,21 @@ export class ChildPreparer {
     this.#encodedMetadata = encodeMetadata(this.#metadata, host.name, bus.codec);
   }
 
-  /** Returns a promise only if there is something to wait for. `id` is that of an earlier round's child. */
-  prepare(child: Child, id: string | undefined): NewCommand | Promise<NewCommand> {
+  /** Returns a promise only if there is something to wait for. `earlier` is this child in an earlier round. */
+  prepare(child: Child, earlier: ChildEntry | undefined): NewCommand | Promise<NewCommand> {
     const wrapped = child !== null && typeof child === 'object' && 'command' in child;
     const options = wrapped && child.options ? { ...this.#shared, ...child.options } : this.#shared;
     const outgoing = prepare(this.#scope.bus, wrapped ? child.command : child, options);
-    return isPromise(outgoing) ? outgoing.then((ready) => this.#inherit(ready, id)) : this.#inherit(outgoing, id);
+    return isPromise(outgoing)
+      ? outgoing.then((ready) => this.#inherit(ready, earlier))
+      : this.#inherit(outgoing, earlier);
   }
 
-  #inherit(outgoing: Outgoing, id: string | undefined): NewCommand | Promise<NewCommand> {
+  #inherit(outgoing: Outgoing, earlier: ChildEntry | undefined): NewCommand | Promise<NewCommand> {
     const { host, bus } = this.#scope;
     const { command: prepared, transaction } = outgoing;
     if (transaction) throw misuse('A child is stored with its step, so it cannot join a transaction');
-    const command = id === undefined ? prepared : { ...prepared, id, idGiven: true, debounce: undefined };
+    const command = earlier ? inPlaceOf(earlier, prepared) : prepared;
     command.tenant ??= host.tenant;
     command.metadata = this.#encodedMetadata;
     return bus.dispatchHooks.length > 0 || command.orderingKey || command.debounce
@@ -85,6 +88,14 @@ export class ChildPreparer {
     if (!accepted) throw misuse(`A dispatch hook returned without letting "${name}" through`);
     return command;
   }
+}
+
+/** The child keeps its id. The dedupe window that it opened itself must not refuse the retry that an operator asked for. */
+function inPlaceOf({ id, ending }: ChildEntry, command: NewCommand): NewCommand {
+  const { dedupeMs } = command;
+  const unfinished = typeof ending === 'object' && ending.state !== 'succeeded';
+  const ownWindowUntil = unfinished && dedupeMs ? ending.finishedAt + dedupeMs : undefined;
+  return { ...command, id, idGiven: true, debounce: undefined, ownWindowUntil };
 }
 
 /** A child that is invalid now will be invalid on every attempt. An iterable or a hook that threw may recover. */

@@ -41,7 +41,9 @@ export interface QueueStatus {
   readonly counts: Readonly<Record<CommandState, number>>;
   /** Of the running commands, how many are held by workers that have gone silent. */
   readonly stalled: number;
-  /** How long the oldest ready command has been ready. Time spent delayed, blocked or waiting does not count. */
+  /** Of the ready commands, how many belong to paused tenants. Above 500 tenants with rules, it may be too low. */
+  readonly pausedReady: number;
+  /** How long the oldest of the other ready commands has been ready. Time delayed, blocked or waiting does not count. */
   readonly oldestReadyMs: number | undefined;
   readonly workers: readonly LiveWorker[];
   /** Names of ready commands that a worker has passed over, and that no live worker handles. */

@@ -20,6 +20,8 @@ export interface NewCommand {
   delayMs?: number;
   runAt?: number;
   dedupeMs?: number;
+  /** For a child that is dispatched again: a dedupe window that ends by this time was its own, and does not refuse it. */
+  ownWindowUntil?: number;
   /**
    * If the last command with this key is still pending, is not claimed, and has no journal or final error, the new one
    * replaces it and takes over its id and the start of its `maxWaitMs`. Unless they have an `orderingKey`, the commands of a

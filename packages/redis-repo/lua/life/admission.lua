@@ -1,7 +1,8 @@
 -- Decides whether a dispatched command is stored, and in whose place. `options` are those of format/new-commands.ts.
 
-local function isTaken(id)
-  if (tonumber(run('ZSCORE', K.expiries, C.NOTE_DEDUPE .. id)) or 0) > now then return true end
+local function isTaken(id, options)
+  local windowEnd = tonumber(run('ZSCORE', K.expiries, C.NOTE_DEDUPE .. id)) or 0
+  if windowEnd > now and windowEnd > (options.ownWindowUntil or 0) then return true end
   if run('HEXISTS', K.pending, id) == 0 then return false end
   local _, mark = holds.ownerOf(id)
   if mark ~= C.MARK_CANCELLED then return true end
@@ -58,7 +59,7 @@ end
 function admission.admit(givenId, body, options, simple)
   local id, route, outcome = givenId, routes.forBody(body), 'stored'
   if options.tick and not schedules.admitTick(options.tick, route) then return 'duplicate', id end
-  if options.idGiven and isTaken(id) then
+  if options.idGiven and isTaken(id, options) then
     if options.watch and run('HEXISTS', K.pending, id) == 1 then watchers.add(id, options.watch) end
     return 'duplicate', id
   end

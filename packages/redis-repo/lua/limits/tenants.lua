@@ -42,6 +42,12 @@ function tenants.rules(tenant)
   return rulesCache[tenant]
 end
 
+-- By an operator, or for a time by a handler.
+function tenants.isPaused(tenant)
+  local rules = tenants.rules(tenant)
+  return rules.paused or (rules.pausedUntil or 0) > now
+end
+
 local function limitsOf(tenant)
   local own = tenants.rules(tenant).limits
   return own and cjson.decode(own) or limits.current().perTenant
@@ -83,8 +89,7 @@ function tenants.saveRules(tenant)
 end
 
 local function measureRoom(tenant)
-  local rules = tenants.rules(tenant)
-  if rules.paused or (rules.pausedUntil or 0) > now then return 0 end
+  if tenants.isPaused(tenant) then return 0 end
   local given = limitsOf(tenant)
   if not given then return math.huge end
   local room, opensAt = limits.room(tenant, given, given.concurrency and tenants.running(tenant))

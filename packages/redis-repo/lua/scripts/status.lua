@@ -11,8 +11,20 @@ if head then
   local readyAt = positions.timeOf((routes.get(first) or routes.blank()).position) or 0
   readySince(math.max(tonumber(head.createdAt), tonumber(head.dueAt) or 0, readyAt <= now + C.CLOCK_SLACK_MS and readyAt or 0))
 end
-local longestWait = ranges.lowestScore(K.waits)
-readySince(longestWait and longestWait / 1000)
+
+-- The commands of a paused tenant wait because somebody asked for that, so they are counted apart and give no wait.
+local ruled, pausedReady = run('HRANDFIELD', K.tenantRules, C.BATCH_COUNT), 0
+for index, count in ipairs(each('ZMSCORE', K.tenantReady, ruled)) do
+  if count and tenants.isPaused(ruled[index]) then pausedReady = pausedReady + tonumber(count) end
+end
+local waits = run('ZRANGE', K.waits, '0', math.min(pausedReady, C.BATCH_COUNT), 'WITHSCORES')
+for at = 1, #waits, 2 do
+  -- If a whole page of lines is paused, any line beyond it has waited no longer than the last on the page.
+  if at > 2 * C.BATCH_COUNT or not tenants.isPaused(string.match(waits[at], '[^\t]*$')) then
+    readySince(waits[at + 1] / 1000)
+    break
+  end
+end
 
 local counts = { ready = plainLine.size() + run('ZCARD', K.lines), delayed = 0, waiting = run('ZCARD', K.waiting) }
 for _, key in ipairs({ K.delayed, K.rankedDelayed }) do
@@ -50,7 +62,8 @@ for _, shelf in ipairs(ranges.names(K.lines)) do
   if shelf ~= '' then shelved[#shelved + 1] = string.sub(shelf, 2) end
 end
 local reply = { cjson.encode({
-  now = now, paused = meta.paused and true or false, counts = counts, oldestReadyMs = oldest and now - oldest,
+  now = now, paused = meta.paused and true or false, counts = counts,
+  oldestReadyMs = oldest and now - oldest, pausedReady = pausedReady,
   pausedUntil = (tonumber(meta.pausedUntil) or 0) > now and tonumber(meta.pausedUntil) or nil,
   stalled = anyHeard and math.min(stalled, counts.running) or counts.running,
   limits = meta.limits or nil, limitsOverridden = run('HEXISTS', K.meta, 'overridden') == 1,

@@ -2,7 +2,9 @@ import type { NewCommand } from '@keelq/core/storage';
 
 /** What `admission.lua` gets beside a command's record. */
 export interface AdmissionOptions
-  extends Partial<Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'attempts' | 'tick'>> {
+  extends Partial<
+    Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'ownWindowUntil' | 'attempts' | 'tick'>
+  > {
   readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number; readonly ageMs?: number };
   readonly watch?: { readonly channel: string; readonly token: string };
 }
@@ -27,6 +29,7 @@ const FIELDS = {
   original: 'record',
   idGiven: 'check',
   dedupeMs: 'check',
+  ownWindowUntil: 'check',
   watch: 'check',
   mark: 'check',
   attempts: 'check',
@@ -56,12 +59,13 @@ export function demandOf(commands: readonly NewCommand[]): 'record' | 'check' | 
 }
 
 export function admissionOptions(command: NewCommand, channel: string): AdmissionOptions {
-  const { idGiven, delayMs, runAt, dedupeMs, attempts, tick, debounce, watch } = command;
+  const { idGiven, delayMs, runAt, dedupeMs, ownWindowUntil, attempts, tick, debounce, watch } = command;
   return {
     idGiven,
     delayMs,
     runAt,
     dedupeMs,
+    ownWindowUntil,
     attempts,
     tick,
     debounce: debounce && { waitMs: debounce.waitMs, maxWaitMs: debounce.maxWaitMs, ageMs: command.ageMs },

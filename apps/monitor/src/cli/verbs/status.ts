@@ -8,10 +8,8 @@ import {
   isLimited,
   type Minute,
   minuteOf,
-  type ShownStatus,
 } from '../../operations/condition.js';
 import type { DatabaseReport } from '../../operations/database-report.js';
-import { statusOf } from '../../operations/statuses.js';
 import { rest, trapSignals } from '../../runtime/signals.js';
 import { describeDatabase } from '../findings.js';
 import type { CommonFlags } from '../flags.js';
@@ -28,7 +26,7 @@ interface Rates {
   readonly failed: number;
 }
 
-interface QueueReport extends ShownStatus {
+interface QueueReport extends QueueStatus {
   /** Attempts that ended per second, over about the last minute. */
   readonly rates: Rates;
   readonly minute: Minute;
@@ -76,7 +74,7 @@ async function watch(flags: CommonFlags, connection: Connection, first: Report):
 
 async function read({ inspector, databases }: Connection, names: readonly string[]): Promise<Report> {
   const readOne = async (queue: string): Promise<QueueReport> => {
-    const [state, history] = await Promise.all([statusOf(inspector, queue), inspector.history(queue)]);
+    const [state, history] = await Promise.all([inspector.status(queue), inspector.history(queue)]);
     const minute = minuteOf(history, state.now);
     const { succeeded, retried, failed, seconds } = minute;
     const rates = { succeeded: succeeded / seconds, retried: retried / seconds, failed: failed / seconds };

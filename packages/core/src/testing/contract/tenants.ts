@@ -84,6 +84,25 @@ export const TENANT_CASES: Cases = {
     assert.deepEqual(await worker.claim(1, { ahead: 5 }), ['b2', 'a1', 'b3', 'a2']);
   },
 
+  async "a paused tenant's commands are no wait of the queue's, and hide none"(rig) {
+    await rig.write(...owned('a1', 'b1', 'b2'), { id: 'a2', tenant: 'a', priority: -1 });
+    await rig.inspector.setTenantPaused(DEFAULT_QUEUE, 'a', true);
+    const worker = await rig.claimer();
+    await worker.claim(1);
+    await worker.settle(retried('b1', HOUR, { pause: 'tenant' }));
+    await rig.pass(20);
+    assertFields(await rig.status(), { pausedReady: 3, oldestReadyMs: undefined });
+    for (const other of [{ id: 'c1', tenant: 'c' }, { id: 'x1' }, { id: 'x2', priority: -2 }]) {
+      const { at } = await rig.writeFully(other);
+      const { now, oldestReadyMs } = await rig.status();
+      assert.ok(oldestReadyMs !== undefined && oldestReadyMs <= now - at, `${other.id} has waited ${oldestReadyMs} ms`);
+      await rig.apply('delete', other.id);
+    }
+    await rig.inspector.setTenantPaused(DEFAULT_QUEUE, 'a', false);
+    const { pausedReady, oldestReadyMs = 0 } = await rig.status();
+    assert.ok(pausedReady === 1 && oldestReadyMs >= 20);
+  },
+
   async 'an operator can give one tenant other limits, and undo that'(rig) {
     await rig.write(...owned('a1', 'a2', 'a3', 'a4', 'a5', 'b1', 'b2'));
     const worker = await rig.claimer({ limits: { perTenant: { concurrency: 1 } } });
