@@ -206,6 +206,12 @@ export function stepScenarios(open) {
     },
   );
 
+  scenario('the loser of a race does not suspend a handler that has returned', async ({ expect, start }) => {
+    const middleware = [{ execute: (_, next) => next().finally(() => delay(20)) }];
+    const race = (step) => Promise.race([step.waitFor('never'), step.run('quick', () => 'won')]);
+    expect(await (await start(race, undefined, { middleware })).result()).toBe('won');
+  });
+
   scenario('a step that a stop cut short is neither recorded nor failed', async ({ expect, start }) => {
     let started = 0;
     const { bus, worker, result } = await start(

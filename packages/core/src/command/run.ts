@@ -25,6 +25,8 @@ export class Run implements ExecuteContext {
   onAbort: (() => void) | undefined;
   /** The handler has said that the work is done, whatever its signal says. */
   complete = false;
+  /** The handler has returned or thrown, and only its execute hooks are still at work. */
+  handlerEnded = false;
   #metadata: Metadata | undefined;
   #controller: AbortController | undefined;
   #unwind: ((error: unknown) => void) | undefined;
@@ -83,7 +85,12 @@ export class Run implements ExecuteContext {
   untilInterrupted(call: () => unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.#unwind = reject;
-      Promise.resolve(call()).then(resolve, reject);
+      const outcome = Promise.resolve(call());
+      const noteEnd = (): void => {
+        this.handlerEnded = true;
+      };
+      outcome.then(noteEnd, noteEnd);
+      outcome.then(resolve, reject);
     });
   }
 

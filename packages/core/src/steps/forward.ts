@@ -81,6 +81,9 @@ export function forwardedSteps(run: Run, bus: BusConfig, forward: ForwardStep): 
     get signalWasRead() {
       return run.signalWasRead;
     },
+    get handlerEnded() {
+      return run.handlerEnded;
+    },
     now: () => Math.round(performance.now() + clockOffset),
     read: (prefix, after) => ask({ type: 'read', prefix, after }),
     write: (change) => ask({ type: 'write', change }),

@@ -18,6 +18,8 @@ export interface StepHost {
   /** The next two are the run's own. A step that an abort may have cut short is not recorded. */
   readonly abortReason: KeelqError | undefined;
   readonly signalWasRead: boolean;
+  /** A step that lost a race may still wait then, and must not suspend a run whose hooks are finishing. */
+  readonly handlerEnded: boolean;
   /** Storage's clock, as near as the worker can tell. */
   now(): number;
   /** Reads the command's journal, and rides out outages. */

@@ -155,8 +155,8 @@ export class StepRunner {
   #endIfIdle(): void {
     if (this.#working.size > 0) return;
     void nextTurn().then(() => {
-      if (this.#working.size > 0 || this.#stop === ENDED) return;
       const { host, journal } = this.#scope;
+      if (this.#working.size > 0 || this.#stop === ENDED || host.handlerEnded) return;
       const stop = this.#stop;
       this.#stop = ENDED;
       if (stop) host.fail(stop.error);

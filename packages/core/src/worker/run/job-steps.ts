@@ -59,6 +59,10 @@ class JobStepHost implements StepHost {
     return this.#job.signalWasRead;
   }
 
+  get handlerEnded(): boolean {
+    return this.#job.handlerEnded;
+  }
+
   now(): number {
     return this.#job.state.source.toStorageTime(performance.now());
   }
