@@ -75,6 +75,18 @@ describe('dispatch', () => {
     await expect(bus.dispatch(Job(1), { id: 'a' })).rejects.toMatchObject(error);
   });
 
+  test('writes for many waiting callers in two halves, in order, unless their commands are ordered', async () => {
+    const writes = [];
+    const repository = aroundWrites(
+      (commands, write) => writes.push(commands.map(({ payload }) => +payload)) && write(),
+    );
+    const { bus } = setUp([], { repository });
+    await Promise.all(range(100).map((n) => bus.dispatch(Job(n))));
+    expect(writes.splice(0)).toEqual([range(50), range(100).slice(50)]);
+    await Promise.all(range(100).map((n) => bus.dispatch(Job(n), { orderingKey: 'k' })));
+    expect(writes).toEqual([range(100)]);
+  });
+
   test('never stores an ordered command past one that failed', async () => {
     let writes = 0;
     const repository = aroundWrites((_, write) => (writes++ === 0 ? Promise.reject(down('not-stored')) : write()));

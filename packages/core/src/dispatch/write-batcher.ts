@@ -4,6 +4,8 @@ import type { CommandWriter, NewCommand } from '../storage/writer.js';
 import type { Receipt } from './options.js';
 
 const MAX_WRITES_IN_FLIGHT = 8;
+/** With fewer commands, a second write costs more than it gains. */
+const WORTH_HALVING = 64;
 export const MAX_WAITING_BYTES = 512 * 1024 * 1024;
 
 /** Where to find out whether a command with an unknown outcome was stored. */
@@ -102,7 +104,11 @@ export class WriteBatcher {
 
   readonly #flush = (): void => {
     this.#flushDue = false;
-    for (const line of this.#lines.values()) this.#advance(line);
+    for (const line of this.#lines.values()) {
+      const { batches, inFlight } = line;
+      if (inFlight === 0 && batches.length === 1) halve(batches);
+      this.#advance(line);
+    }
   };
 
   /**
@@ -168,6 +174,20 @@ function include(batch: Batch, entry: Entry, bytes: number): void {
   batch.bytes += bytes;
   batch.weight += weightOf(entry.command);
   batch.ordered ||= (entry.command.orderingKey ?? entry.command.debounce) !== undefined;
+}
+
+/**
+ * Many callers that each await their dispatch would all wait for one reply, and the process and storage would then take
+ * turns at being idle. As two groups, one is encoded while the other is stored.
+ */
+function halve(batches: Batch[]): void {
+  const { entries, ordered } = batches[0] as Batch;
+  if (ordered || entries.length < WORTH_HALVING) return;
+  const [first, second] = [emptyBatch(), emptyBatch()];
+  entries.forEach((entry, index) => {
+    include(index < entries.length / 2 ? first : second, entry, sizeOf(entry.command));
+  });
+  batches.splice(0, 1, first, second);
 }
 
 function commandOf(entry: Entry): NewCommand {

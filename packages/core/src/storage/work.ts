@@ -191,6 +191,8 @@ export interface ExchangeRequest {
 export interface ExchangeReply {
   /** Storage's clock. */
   readonly now: number;
+  /** The part of a millisecond that `now` leaves out, if storage knows it and gives `wakeInMs`. */
+  readonly nowFraction?: number;
   /** First come those handed over under the last offer that the worker had not received. They are part of `count`. */
   readonly claimed: readonly ClaimedCommand[];
   /** Ids whose settlements were refused. */

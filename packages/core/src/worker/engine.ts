@@ -23,6 +23,8 @@ import { QueueSlots, WorkerSlots } from './run/slots.js';
 
 /** Starting so many handlers takes longer than a round trip, so the next exchange is sent first. */
 const LARGE_CLAIM = 32;
+/** So does decoding this much. */
+const LARGE_CLAIM_BYTES = 256 * 1024;
 
 export class Engine implements ConsumerHost, ExecutorHost {
   session!: WorkSession;
@@ -160,12 +162,12 @@ export class Engine implements ConsumerHost, ExecutorHost {
     settler.requestReport(slots);
   }
 
-  onJobs(added: number): void {
+  onJobs(added: number, bytes: number): void {
     this.claimed += added;
     if (this.#mode === 'stopping') {
       for (const { slots } of this.consumers) slots.returning = true;
       this.wake();
-    } else if (added >= LARGE_CLAIM && this.prefetch) {
+    } else if ((added >= LARGE_CLAIM && this.prefetch) || bytes >= LARGE_CLAIM_BYTES) {
       this.runner.startAfterTurn();
       this.wake();
     } else this.runner.startJobs();

@@ -1,7 +1,7 @@
 -- Settles, renews the lease, then claims (see storage/work.ts in core). Lists travel as one string each way, which costs
 -- both sides less than an element for each command. Replies with facts as JSON, the claimed ids, and their records.
 local request, names, unstarted = cjson.decode(ARGV[1]), ARGV[2], ARGV[3]
-local doneText, settlementsText = ARGV[4], ARGV[5]
+local doneText, settlementsText = ARGV[4], table.concat(ARGV, '', 5)
 local lease = request.lease
 server.evenWhenFull()
 local fields = run('HMGET', K.holdings, lease, lease .. ':offer')
@@ -78,5 +78,5 @@ leases.endExchange(request, request.holding or claimed > 0 or facts.wanted, clai
 
 local nextAt, schedulesDue = housekeeping.outlook()
 if nextAt or mayExist(K.alarm) then facts.wakeInMs = alarm.assign(lease, nextAt) end
-facts.schedulesDue = schedulesDue or nil
+facts.nowFraction, facts.schedulesDue = facts.wakeInMs and time[2] % 1000 / 1000, schedulesDue or nil
 return reply(facts, idsText)

@@ -6,12 +6,13 @@ local writer, sequence, nameList = ARGV[1], ARGV[2], ARGV[3]
 local earlier = tokens.check(writer, sequence)
 if earlier then return earlier end
 
-local args, ids, values, names, head = ARGV, {}, {}, {}, 'k1\t' .. nowText .. '\t\t\t\t\t\t'
-for at = 4, #args, 2 do
-  local count, value = #ids + 1, head .. args[at + 1]
-  ids[count], values[count], args[at + 1] = args[at], value, value
+local args, ids, values, names, head, count = ARGV, {}, {}, {}, 'k1\t' .. nowText .. '\t\t\t\t\t\t', 0
+for at = 5, #args, 2 do
+  local value = head .. args[at]
+  count = count + 1
+  ids[count], values[count], args[at] = args[at - 1], value, value
 end
-if #ids == 1 then
+if count == 1 then
   names[1] = nameList
 else
   for name in string.gmatch(nameList, '[^\t]+') do names[#names + 1] = name end

@@ -1,16 +1,13 @@
 import { StorageError } from '@keelq/core';
 import { type CommandWriter, DEFAULT_QUEUE, type NewCommand, type Write } from '@keelq/core/storage';
-import { admissionOptions, demandOf } from '../format/new-commands.js';
-import { encodeBody, isSmallBody } from '../format/record.js';
 import type { Operator } from '../inspect/operator.js';
 import { Script } from '../lua/script.js';
 import type { Connection } from '../transport/connection.js';
 import type { Inbox } from '../transport/inbox.js';
 import type { RunOptions } from '../transport/script-client.js';
+import { type RelayGuard, storeCallFor } from './store-call.js';
 import type { WriteTokens } from './write-tokens.js';
 
-const STORE_PLAIN = new Script('storePlain', {}, 'all');
-const STORE = new Script('store');
 const CONFIRM = new Script('confirm');
 export const CHECK_FORMAT = new Script('checkFormat');
 
@@ -21,12 +18,6 @@ interface WriterParts {
   readonly tokens: WriteTokens;
   readonly operator: Operator;
   readonly inbox: Inbox;
-}
-
-/** Makes a write conditional on a relay's epoch. */
-interface RelayGuard {
-  readonly source: string;
-  readonly epoch: string;
 }
 
 export class RedisWriter implements CommandWriter {
@@ -52,35 +43,12 @@ export class RedisWriter implements CommandWriter {
     commands: readonly NewCommand[],
     guard: RelayGuard | undefined,
   ): Promise<Write | undefined> {
-    const { connection, tokens } = this.#parts;
+    const { connection, tokens, inbox } = this.#parts;
     const redis = connection.preparedClient(queue) ?? connection.prepare(queue);
-    const { script, args } = this.#callFor(commands, guard);
+    const { script, args } = storeCallFor(commands, guard, inbox.channel);
     const reply = (await tokens.run(redis, script, queue, args, this.#options)) as string;
     if (reply === 'late') throw new StorageError('KEELQ_STORAGE_REFUSED', 'Redis took the write for a late copy');
     return reply === 'stale' ? undefined : decodeWrite(reply);
-  }
-
-  /** The first two arguments are left for the write token. */
-  #callFor(commands: readonly NewCommand[], guard: RelayGuard | undefined): { script: Script; args: string[] } {
-    const demand = demandOf(commands);
-    const bodies = commands.map((command) => encodeBody(command));
-    const plain = demand === 'record' && !guard && bodies.every(isSmallBody);
-    const names: string[] = [];
-    const args = ['', '', ''];
-    for (let index = 0; index < commands.length; index++) {
-      const command = commands[index] as NewCommand;
-      if (!names.includes(command.name)) names.push(command.name);
-      args.push(command.id, bodies[index] as string);
-      if (!plain) args.push(JSON.stringify(admissionOptions(command, this.#parts.inbox.channel)));
-    }
-    if (plain) {
-      args[2] = names.join('\t');
-      return { script: STORE_PLAIN, args };
-    }
-    const marks = guard && commands.map(({ mark = '' }) => mark);
-    const simple = demand !== 'route' || undefined;
-    args[2] = JSON.stringify({ source: guard?.source, epoch: guard?.epoch, marks, names, simple });
-    return { script: STORE, args };
   }
 
   async confirm(queue: string, writeToken: string): Promise<Write | undefined> {

@@ -62,10 +62,18 @@ export function encodeBody(command: NewCommand, awaited = command.watch !== unde
   return `${priority}\t${encodeKeys(command)}\t${name}\t${extras ? JSON.stringify(extras) : ''}\t${payload}`;
 }
 
+/** What comes before the body in a record that is ready at once. */
+export function newRecordHead(createdAt: number): string {
+  return `k1\t${createdAt}\t\t\t\t\t\t`;
+}
+
 /** Whether a new record with this body is certainly not so large that its head is stored apart. */
 export function isSmallBody(body: string): boolean {
   // A character takes at most three bytes, so most bodies need no counting.
-  return body.length <= SMALL_BODY_BYTES && (3 * body.length <= SMALL_BODY_BYTES || Buffer.byteLength(body) <= SMALL_BODY_BYTES);
+  return (
+    body.length <= SMALL_BODY_BYTES &&
+    (3 * body.length <= SMALL_BODY_BYTES || Buffer.byteLength(body) <= SMALL_BODY_BYTES)
+  );
 }
 
 function encodeKeys({ name, orderingKey, tenant, debounce, tick }: NewCommand): string {

@@ -67,6 +67,16 @@ export class ArgumentLimit {
   }
 }
 
+/** Cuts a text into arguments that every server takes, for a script that must not be refused and joins them again. */
+export function inPieces(text: string): (string | Buffer)[] {
+  if (text.length <= ALWAYS_TAKEN_LENGTH) return [text];
+  const bytes = Buffer.from(text);
+  const count = Math.ceil(bytes.length / ALWAYS_TAKEN_BYTES);
+  return Array.from({ length: count }, (_, at) =>
+    bytes.subarray(at * ALWAYS_TAKEN_BYTES, (at + 1) * ALWAYS_TAKEN_BYTES),
+  );
+}
+
 /** The size in bytes of the longest argument, or 0 if none is long enough to matter. */
 function longestOf(args: readonly (string | Buffer)[]): number {
   let longest = 0;

@@ -4,10 +4,11 @@ import { CONSTANTS } from '../format/constants.js';
 import { admissionOptions } from '../format/new-commands.js';
 import { decodeRecord, encodeBody, encodeError } from '../format/record.js';
 import { Script } from '../lua/script.js';
+import { inPieces } from '../transport/argument-limit.js';
 import type { ScriptClient } from '../transport/script-client.js';
 
 const EXCHANGE = new Script('exchange', {}, ['server', 'leases', 'claim', 'offers']);
-const EXCHANGE_PLAIN = new Script('exchangePlain', {}, 'all');
+export const EXCHANGE_PLAIN = new Script('exchangePlain', {}, 'all');
 
 /** The most exchanges that go straight to the general script after the short one has declined. */
 const LONGEST_DETOUR = 64;
@@ -72,6 +73,7 @@ export class Exchanger {
     for (const index of facts.journaled ?? NONE) (claimed[index] as (typeof claimed)[number]).journaled = true;
     return {
       now: facts.now,
+      nowFraction: facts.nowFraction,
       claimed,
       refused: facts.refused ?? NONE,
       wanted: facts.wanted ?? NONE,
@@ -95,7 +97,7 @@ export class Exchanger {
   }
 
   /** Resolves with undefined if the script declines. */
-  async #tryPlain(redis: ScriptClient, queue: string, args: readonly string[]): Promise<unknown> {
+  async #tryPlain(redis: ScriptClient, queue: string, args: readonly (string | Buffer)[]): Promise<unknown> {
     const reply = await redis.run(EXCHANGE_PLAIN, queue, args);
     const declined = reply === 'declined';
     this.#detourLeft = declined ? this.#detour : 0;
@@ -103,7 +105,7 @@ export class Exchanger {
     return declined ? undefined : reply;
   }
 
-  #argsOf(redis: ScriptClient, request: ExchangeRequest): string[] {
+  #argsOf(redis: ScriptClient, request: ExchangeRequest): (string | Buffer)[] {
     // Whatever is not taken out here reaches the script under its own name.
     const { queue, settlements, unstarted, ...facts } = request;
     const { leaseMs, channel, names } = this.#terms;
@@ -123,7 +125,7 @@ export class Exchanger {
       names,
       JSON.stringify(unstarted),
       JSON.stringify(done),
-      others.length > 0 ? JSON.stringify(others) : '',
+      ...(others.length > 0 ? inPieces(JSON.stringify(others)) : NONE),
     ];
   }
 }

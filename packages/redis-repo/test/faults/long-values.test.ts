@@ -1,3 +1,4 @@
+import { defineCommand, handle } from '@keelq/core';
 import { describe, expect } from 'vitest';
 import { failureOf, infoOf, Note, test, times } from './scene.js';
 
@@ -32,6 +33,14 @@ describe.concurrent("a command near the server's proto-max-bulk-len", () => {
     const lengths = [1_100_000, 1, 1_200_000, 1_100_000, 1];
     await Promise.all(lengths.map((length, index) => write(`${index}`, length)));
     expect(await redis.call('LRANGE', 'command:ready', 0, -1)).toEqual(['first', ...times(5, String)]);
+  });
+
+  test('does not keep a worker from storing a result beyond that limit', async ({ scene }) => {
+    const redis = await scene.redis({ args: ARGS });
+    const Render = defineCommand('render', { keepCompleted: { count: 10 } });
+    const page = '"€😀'.repeat(LIMIT / 4);
+    await scene.bystander(redis, { handlers: [handle(Render, () => page)] });
+    expect((await scene.producer(redis).request(Render())) === page).toBe(true);
   });
 
   test('is sent by a user who may not ask for the limit', async ({ scene }) => {

@@ -21,7 +21,7 @@ export interface ConsumerHost {
   /** Aborted when the worker has stopped. */
   readonly closed: AbortSignal;
   /** Jobs have been added to the queue's slots, or one that waited for storage may start now. */
-  onJobs(added: number): void;
+  onJobs(added: number, bytes: number): void;
   onSchedulesDue(queue: string): void;
   onLeaseLost(queue: string, heldCommands: boolean): void;
   onLeaseRenewed(): void;

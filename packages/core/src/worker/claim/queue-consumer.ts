@@ -227,13 +227,14 @@ export class QueueConsumer implements JobSource {
     this.#suspectsRefused = request.suspects !== undefined && reply.claimed.length === 0;
     if (!reply.suspects) this.#host.suspects.noteNoneWaiting();
     if (reply.wakeInMs === 0) this.#exchangeWanted = true;
-    else if (reply.wakeInMs !== undefined) this.#dueAlarm.ringBy(now + reply.wakeInMs);
+    // Counted from the sending, since the next exchange will take as long to reach storage as this one did.
+    else if (reply.wakeInMs !== undefined) this.#dueAlarm.ringBy(sentAt + reply.wakeInMs - (reply.nowFraction ?? 0));
     const { first } = this.slots.waiting;
     if (first?.state.phase === 'announcing') first.state.phase = 'announced';
-    this.#hold(reply.claimed, now);
+    const bytes = this.#hold(reply.claimed, now);
     if (reply.aborted.length > 0) this.#abort(new Set(reply.aborted));
     if (reply.schedulesDue) this.#host.onSchedulesDue(this.queue);
-    this.#host.onJobs(reply.claimed.length);
+    this.#host.onJobs(reply.claimed.length, bytes);
     for (const handoff of early) this.onHandoff(handoff);
   }
 
@@ -242,17 +243,20 @@ export class QueueConsumer implements JobSource {
     const outcome = this.#lease?.receive(handoff, now);
     if (outcome === 'missed') this.onWake();
     if (outcome !== 'taken') return;
-    this.#hold(handoff.commands, now);
-    this.#host.onJobs(handoff.commands.length);
+    this.#host.onJobs(handoff.commands.length, this.#hold(handoff.commands, now));
   }
 
-  #hold(commands: readonly ClaimedCommand[], now: number): void {
+  /** Returns their size in bytes. */
+  #hold(commands: readonly ClaimedCommand[], now: number): number {
+    let bytes = 0;
     for (const command of commands) {
       const job = new Job(this, command);
       job.state.heldSeat = this.#held.add(job);
       this.#host.suspects.noteHeld(job);
       this.slots.add(job, now);
+      bytes += job.state.bytes;
     }
+    return bytes;
   }
 
   #abort(ids: ReadonlySet<string>): void {
