@@ -27,7 +27,7 @@ export async function findPostgres(): Promise<Programs> {
   return unpacked;
 }
 
-export async function unpackPostgres(): Promise<Programs> {
+async function unpackPostgres(): Promise<Programs> {
   let root = await unpackDebian('postgres', serverAndMissingLibraries).catch((cause) => {
     throw new Error(`No Postgres server found, and apt-get could not fetch one. ${ADVICE}`, { cause });
   });

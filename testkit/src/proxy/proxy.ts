@@ -4,7 +4,7 @@ import { certificate } from '../certificate.js';
 import { type ClientOptions, connectTo, type Endpoint, endpointAt, usesTls } from '../endpoint.js';
 import { freePort, listen } from '../ports.js';
 import { Faults, type Match } from './faults.js';
-import { Link } from './link.js';
+import { ProxiedConnection } from './proxied-connection.js';
 
 /** A request that the proxy has kept back. */
 export interface HeldRequest {
@@ -106,7 +106,7 @@ export class FaultProxy implements Endpoint {
       return;
     }
     const client = usesTls(this.url) ? new TLSSocket(socket, { isServer: true, ...certificate() }) : socket;
-    new Link(this.#track(client), this.#track(connectTo(this.#target.url)), {
+    new ProxiedConnection(this.#track(client), this.#track(connectTo(this.#target.url)), {
       faults: this.#faults,
       isBlackhole: () => this.#blackhole,
       countCut: () => this.cuts++,

@@ -4,8 +4,8 @@ import { commandName, Framer } from './framer.js';
 
 type ReplyCut = ArmedFault & { kind: 'cut-reply' };
 
-/** What a link needs from its proxy. */
-interface LinkContext {
+/** What a connection needs from its proxy. */
+interface ProxyContext {
   faults: Faults;
   isBlackhole(): boolean;
   countCut(): void;
@@ -15,16 +15,16 @@ interface LinkContext {
 const PUSH = '>'.charCodeAt(0);
 
 /** One client's connection through the proxy. It counts replies, to know which one answers which request. */
-export class Link {
+export class ProxiedConnection {
   readonly #client: Socket;
   readonly #server: Socket;
-  readonly #context: LinkContext;
+  readonly #context: ProxyContext;
   /** `silent` has lost bytes and passes nothing more; `cut` is closing its sockets on its own schedule. */
   #state: 'open' | 'silent' | 'cut' = 'open';
   #unanswered = 0;
   #awaited: { fault: ReplyCut; repliesAhead: number; answeredByPush: boolean } | undefined;
 
-  constructor(client: Socket, server: Socket, context: LinkContext) {
+  constructor(client: Socket, server: Socket, context: ProxyContext) {
     this.#client = client;
     this.#server = server;
     this.#context = context;
