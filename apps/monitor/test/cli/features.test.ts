@@ -1,4 +1,4 @@
-import { defineSchedule } from '@keelq/core';
+import { defineSchedule, runPending } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { createProject, SLOW, test } from './harness.js';
 
@@ -102,6 +102,13 @@ test('failures names the groups that --error takes, and run-now and search do as
   expect((await scene.json(['search', 'MAIL'])).matches).toEqual([
     { name: 'send-email', queue: 'default', state: 'ready', count: 1 },
   ]);
+});
+
+test('a schedule that no worker declares is not shown as overdue', async ({ scene, expect }) => {
+  const schedules = [defineSchedule('beat', { name: 'note', payload: 1 }, { everyMs: 100 })];
+  await runPending(scene.bus, { schedules });
+  await until(async () => (await runPending(scene.bus)) && (await scene.bus.schedules.get('beat')).dormant);
+  expect((await scene.run(['schedules'])).stdout).toMatch(/beat .* when a worker declares it/);
 });
 
 test('a schedule is paused, triggered and removed with no worker', async ({ scene, expect }) => {

@@ -4,10 +4,10 @@ import {
   type CommandPage,
   type CommandState,
   type CommandSummary,
-  checkState,
+  checkListQuery,
+  checkSelection,
   type ListQuery,
   matchesFilter,
-  pageSize,
 } from '../storage/inspector.js';
 import { type Cursor, formatCursor, parseCursor } from './cursor.js';
 import { type Entry, isCancelling } from './entry.js';
@@ -25,8 +25,7 @@ interface Range {
 const PENDING_STATES = ['blocked', 'delayed', 'waiting', 'ready', 'running'] as const;
 
 export function list(queue: Queue, query: ListQuery): CommandPage {
-  checkState(query.state);
-  const limit = pageSize(query);
+  const limit = checkListQuery(query);
   const commands: CommandSummary[] = [];
   let seen = 0;
   let next: string | undefined;
@@ -61,7 +60,7 @@ function rangesOf(state: CommandState, now: number): Range[] {
 
 /** Takes the ids as they are at the start, so that what the caller does with one page cannot disturb the next. */
 export function* select(queue: Queue, from: 'pending' | CommandState, filter: CommandFilter): Generator<string[]> {
-  if (from !== 'pending') checkState(from);
+  checkSelection(from, filter);
   const states = from === 'pending' ? PENDING_STATES : [from];
   const entries = queue.atOneMoment(() =>
     states.flatMap((state) => Array.from(walk(queue, state), ([, entry]) => entry)),

@@ -8,7 +8,7 @@ import { nextTick, type Timing } from './calendar.js';
 import type { ScheduleRecord } from './record.js';
 
 /** A tick that is later than this counts as missed. Load or a failover makes one late by seconds, not by a minute. */
-export const MISSED_AFTER_MS = 60_000;
+const MISSED_AFTER_MS = 60_000;
 /** As in `ScheduleStore.due`. */
 const CLOCK_TOLERANCE_MS = 1000;
 /** A clock that has gone back by no more than this is waited for, so that no tick fires twice. */
@@ -24,7 +24,7 @@ export interface Plan {
 }
 
 /** By how much a schedule's ticks fall due after their times. It is the same in every process. */
-export function jitterOf(name: string, { jitterMs }: Timing): number {
+function jitterOf(name: string, { jitterMs }: Timing): number {
   if (jitterMs === undefined) return 0;
   // FNV-1a, and then a round of mixing so that names which differ only in their last digit land far apart.
   let hash = 0x811c9dc5;

@@ -30,10 +30,10 @@ export { parkedAt, parkedForMs } from '../relay/ticket.js';
 export {
   ACTIVITY,
   checkAction,
-  checkState,
+  checkListQuery,
+  checkSelection,
   FAILURE_GROUPS_LISTED,
   HISTORY,
-  pageSize,
   TENANTS_LISTED,
   withoutHandler,
 } from './inspector.js';
@@ -45,7 +45,6 @@ export {
   type JournalStore,
   NOTIFICATIONS_KEPT,
   PARENTS_OF_CHILD,
-  SPAWN_COUNT,
   type Spawn,
 } from './journal.js';
 export { isOutbox, type OutboxRow, type OutboxTable } from './outbox.js';
@@ -55,7 +54,7 @@ export { type Ending, EVENTS_KEPT, type EventFeed, type ResultSource, type Watch
 export type { Keep } from './retention.js';
 export { DUE_HELD_MS, type ScheduleChange, type ScheduleStore, type StoredSchedule, type Tick } from './schedules.js';
 export { toNewCommand, toStoredCommand } from './stored-command.js';
-export { fromStoredError, toOperatorError, toStoredError } from './stored-error.js';
+export { toOperatorError, toStoredError } from './stored-error.js';
 export { summarize, type Tally } from './tally.js';
 export {
   type ClaimedCommand,

@@ -1,4 +1,4 @@
-import { checkInteger, invalidOption, LIMITS } from '../limits.js';
+import { checkInteger, checkKnown, invalidOption, LIMITS } from '../limits.js';
 import type { Limits, QueueLimits } from './queue-limits.js';
 import type { StoredError } from './stored-error.js';
 import type { NameActivity, Totals } from './tally.js';
@@ -234,16 +234,36 @@ export function withoutHandler(names: readonly string[], workers: readonly Worke
   return names.filter((name) => !workers.some(({ handles }) => handles.includes(name))).sort();
 }
 
-export function pageSize({ limit = 50 }: ListQuery): number {
-  return checkInteger('limit', limit, 1, LIMITS.batchCount);
+/** Returns the size of the page. */
+export function checkListQuery(query: ListQuery): number {
+  checkConditions('list', query, ['name', 'group', 'tenant'], ['queue', 'state', 'limit', 'cursor']);
+  checkState(query.state);
+  return checkInteger('limit', query.limit ?? 50, 1, LIMITS.batchCount);
 }
 
-export function checkState(state: CommandState): void {
+export function checkSelection(from: 'pending' | CommandState, filter: CommandFilter): void {
+  // With its `count` allowed, a `FailureGroup` serves as a filter.
+  checkConditions('select', filter, ['name', 'group', 'tenant'], ['count']);
+  if (from !== 'pending') checkState(from);
+}
+
+/** A condition that was misspelt or is not text would match every command, and the caller may go on to delete them. */
+function checkConditions(call: string, given: object, conditions: string[], others: string[]): void {
+  checkKnown(call, given, [...conditions, ...others]);
+  for (const [key, value] of Object.entries(given)) {
+    if (conditions.includes(key) && value !== undefined && typeof value !== 'string') {
+      throw invalidOption(key, 'text', value);
+    }
+  }
+}
+
+function checkState(state: CommandState): void {
   if (!COMMAND_STATES.includes(state)) throw invalidOption('state', `one of ${COMMAND_STATES.join(', ')}`, state);
 }
 
-export function checkAction(action: OperatorAction, ids: readonly string[], { state }: Expectation = {}): void {
+export function checkAction(action: OperatorAction, ids: readonly string[], expected: Expectation): void {
   if (!Array.isArray(ids)) throw invalidOption('ids', 'a list', ids);
   if (!ACTIONS.includes(action)) throw invalidOption('action', `one of ${ACTIONS.join(', ')}`, action);
-  if (state !== undefined) checkState(state);
+  checkConditions('apply', expected, ['name'], ['state']);
+  if (expected.state !== undefined) checkState(expected.state);
 }

@@ -3,12 +3,12 @@ import {
   ACTIVITY,
   checkAction,
   checkLimits,
+  checkListQuery,
   checkName,
   checkQueue,
   checkQueueLimits,
-  checkState,
+  checkSelection,
   HISTORY,
-  pageSize,
   summarize,
   type Tally,
 } from '@keelq/core/storage';
@@ -65,12 +65,12 @@ export function createInspector(connection: Connection, operator: Operator): Ins
     tenants: async (queue) => readTenants(await clientFor(queue), queue),
     tenant: async (queue, tenant) => readTenant(await clientFor(queue), queue, checkName('tenant', tenant)),
     async list(query) {
-      checkState(query.state);
-      return listCommands(await clientFor(query.queue), query.queue, { ...query, limit: pageSize(query) });
+      const limit = checkListQuery(query);
+      return listCommands(await clientFor(query.queue), query.queue, { ...query, limit });
     },
     find: async (queue, id, options = {}) => findCommand(await clientFor(queue), queue, id, options),
     async *select(queue, from, filter = {}) {
-      if (from !== 'pending') checkState(from);
+      checkSelection(from, filter);
       yield* selectCommands(await clientFor(queue), queue, from, filter);
     },
     async apply(action, queue, ids, expected = {}) {

@@ -78,6 +78,18 @@ export const INSPECTOR_CASES: Cases = {
     await rig.assertCounts({ ready: 13 });
   },
 
+  async 'a condition that is misspelt or is not text is refused, and does not match everything'(rig) {
+    await rig.write('a');
+    const refusal = { code: 'KEELQ_INVALID_OPTION' };
+    const conditions: object[] = [{ status: 'failed' }, { name: () => 'job' }, { tenant: null }];
+    for (const condition of conditions) {
+      await assert.rejects(rig.list('ready', condition), refusal);
+      await assert.rejects(rig.select('pending', condition), refusal);
+      await assert.rejects(rig.inspector.apply('delete', DEFAULT_QUEUE, ['a'], condition), refusal);
+    }
+    await rig.assertCounts({ ready: 1 });
+  },
+
   async 'select goes through many pages, and leaves out what fails after its start'(rig) {
     const ids = range(600).map((index) => `id-${index}`);
     const worker = await rig.claimer();
