@@ -206,6 +206,12 @@ export function stepScenarios(open) {
     },
   );
 
+  scenario('the loser of a race does not suspend a handler that has returned', async ({ expect, start }) => {
+    const middleware = [{ execute: (_, next) => next().finally(() => delay(20)) }];
+    const race = (step) => Promise.race([step.waitFor('never'), step.run('quick', () => 'won')]);
+    expect(await (await start(race, undefined, { middleware })).result()).toBe('won');
+  });
+
   scenario('a step that a stop cut short is neither recorded nor failed', async ({ expect, start }) => {
     let started = 0;
     const { bus, worker, result } = await start(
@@ -399,6 +405,22 @@ export function stepScenarios(open) {
     await retry();
     expect(await result()).toEqual(range(5));
     expect(ran.sort()).toEqual(range(5));
+  });
+
+  scenario("a retry passes a cancelled child's own dedupe window, and no other's", async ({ expect, start }) => {
+    let delayMs = 60_000;
+    const { bus, reaches, retry } = await start(async (step) => {
+      await step.call('first', Child(1), { id: 'c', dedupeMs: 60_000, delayMs });
+      await step.call('second', Child(2), { id: 'c', dedupeMs: 60_000 });
+    });
+    await until(() => bus.cancel(Child, 'c'));
+    await reaches('failed');
+    delayMs = 0;
+    for (const _ of range(2)) {
+      await retry();
+      expect((await reaches('failed')).error.message).toMatch(/"second" was not dispatched/);
+    }
+    expect(await bus.result(Child, 'c')).toBe(1);
   });
 
   scenario('cancelling a parent cancels its descendants', async ({ expect, start }) => {
