@@ -1,9 +1,10 @@
 import { createRedisRepository } from '@keelq/redis-repo';
-import { startRedis } from '@keelq/testkit';
+import { startRedis, until } from '@keelq/testkit';
 import fc from 'fast-check';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { Claimer } from '../../core/src/testing/contract/claimer.js';
 import { STORE_PLAIN } from '../src/dispatch/store-call.js';
+import { factsOf, KEYS } from '../src/format/keys.js';
 import { EXCHANGE_PLAIN } from '../src/work/exchange.js';
 import { connectThreadless } from './threadless.js';
 
@@ -29,6 +30,16 @@ test.each([
 });
 
 describe('the short exchange', () => {
+  test('looks at the key of every feature, or at one that exists with it', () => {
+    const shownBy = {
+      lines: ['ring', 'held'],
+      routing: ['tenantRunning'],
+      alarm: ['delayed', 'dueBands', 'waiting', 'timers', 'ticks'],
+    };
+    const covered = EXCHANGE_PLAIN.assembled.keys.flatMap((key) => [key, ...(shownBy[key] ?? [])]);
+    expect(Object.keys(KEYS).filter((key) => factsOf(key).optional && !covered.includes(key))).toEqual([]);
+  });
+
   /** One queue with two workers. With `general`, no request looks plain, though each means the same. */
   async function openSide(general) {
     const prefix = `short${prefixes++}`;
@@ -45,6 +56,8 @@ describe('the short exchange', () => {
     const actions = {
       write: ({ count }) => write(count + 1).then(() => {}),
       delay: () => write(1, { runAt: 4_000_000_000_000 - written }).then(() => {}),
+      large: () => write(1, { payload: JSON.stringify('x'.repeat(5000)) }).then(() => {}),
+      ordered: () => write(2, { orderingKey: 'key' }).then(() => {}),
       async retry({ worker }) {
         const { claimer, held } = workers[worker];
         const run = { attempt: 1, startedAt: 1, durationMs: 1, worker: 'w' };
@@ -79,7 +92,9 @@ describe('the short exchange', () => {
       const [running, offers] = [await keys('running'), await keys('offers')];
       return {
         ...Object.fromEntries(
-          await Promise.all(['pending', 'runs', 'logs', 'progress'].map(async (key) => [key, await keys(key)])),
+          await Promise.all(
+            ['pending', 'heads', 'routing', 'runs', 'logs', 'progress'].map(async (key) => [key, await keys(key)]),
+          ),
         ),
         ready: await read('LRANGE', 'ready', 0, -1),
         popped: await read('HGET', 'meta', 'popped'),
@@ -97,7 +112,7 @@ describe('the short exchange', () => {
   const worker = fc.nat(1);
   const action = fc.oneof(
     { weight: 6, arbitrary: fc.record({ kind: fc.constant('write'), count: small }) },
-    { weight: 1, arbitrary: fc.record({ kind: fc.constantFrom('delay', 'retry'), worker }) },
+    { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom('delay', 'retry', 'large', 'ordered'), worker }) },
     {
       weight: 12,
       arbitrary: fc.record({
@@ -129,9 +144,26 @@ describe('the short exchange', () => {
         for (const side of sides) await side.close();
       }
     });
-    await fc.assert(property, { seed: 1, numRuns: 8, unbiased: true, endOnFailure: true });
-    expect(short).toBeGreaterThan(100);
+    await fc.assert(property, { seed: 1, numRuns: 10, unbiased: true, endOnFailure: true });
+    expect(short).toBeGreaterThan(60);
   });
+});
+
+test('a short exchange that leaves commands behind wakes another worker for them', async () => {
+  const repository = newRepository();
+  const [busy, idle] = ['busy', 'idle'].map((id) => new Claimer(id, {}));
+  for (const worker of [busy, idle]) await worker.open(repository.work);
+  await repository.writer.write('default', [command('a')]);
+  await busy.claim(1);
+  await idle.exchange({ count: 1, offer: 'wake' });
+  // As when the worker that was woken for these has died since.
+  const prefix = `short${prefixes - 1}`;
+  await server.call('HSET', `${prefix}:pending`, 'b', await server.call('HGET', `${prefix}:pending`, 'a'));
+  await server.call('RPUSH', `${prefix}:ready`, 'b');
+
+  expect(await busy.exchange({ settlements: [{ kind: 'done', id: 'a' }] })).toMatchObject({ claimed: [], more: true });
+  await until(() => idle.woken);
+  await repository.close();
 });
 
 describe('a large command', () => {

@@ -7,14 +7,12 @@ local DECLINED = 'declined'
 local request, names, unstarted, done = cjson.decode(ARGV[1]), ARGV[2], ARGV[3], cjson.decode(ARGV[4])
 local lease = request.lease
 if meta.limits or server.isPaused() or events.followed() then return DECLINED end
+if run('EXISTS', K.lines, K.stale, K.tenantRules, K.aborts, K.ghosts, K.mail) > 0 then return DECLINED end
 
--- Most queues have retried a command and have something due later, so neither is a reason to decline.
-local hasDetails, alarmAt, keeper = false, nil, nil
-if run('EXISTS', C.FEATURE_KEYS, K.alarm, K.runs, K.logs, K.progress) > 0 then
-  if run('EXISTS', C.FEATURE_KEYS) > 0 then return DECLINED end
-  hasDetails, alarmAt, keeper = true, alarm.parse(run('GET', K.alarm))
-  if alarmAt and (alarmAt <= now or keeper == '') then return DECLINED end
-end
+-- In most queues some other command is delayed, has been retried or uses a feature, and that is no reason to decline.
+local mixed = run('EXISTS', K.alarm, K.runs, K.logs, K.progress, K.heads, K.routing, K.watchers, K.journals, K.parents) > 0
+local alarmAt, keeper = alarm.parse(mixed and run('GET', K.alarm))
+if alarmAt and (alarmAt <= now or keeper == '') then return DECLINED end
 
 local fields = run('HMGET', K.holdings, lease, lease .. ':offer')
 local last, closedOffer = leases.parseHolding(fields[1]), fields[2]
@@ -36,6 +34,13 @@ if missed > 0 then
   ids = { unpack(handed, request.handed + 1) }
   for index = 1, #fresh do ids[missed + index] = fresh[index] end
 end
+for _, key in ipairs(mixed and { K.heads, K.routing, K.watchers, K.journals, K.parents } or {}) do
+  for _, list in ipairs(run('EXISTS', key) == 1 and { done, ids } or {}) do
+    for _, entry in ipairs(each('HMGET', key, list)) do
+      if entry then return DECLINED end
+    end
+  end
+end
 local texts = each('HMGET', K.pending, ids)
 if #ids > 0 and not claim.handlesAll(names, texts) then return DECLINED end
 
@@ -43,7 +48,9 @@ if #ids > 0 and not claim.handlesAll(names, texts) then return DECLINED end
 if #done == 0 then server.evenWhenFull() end
 each('HDEL', K.running, done)
 each('HDEL', K.pending, done)
-for _, key in ipairs(hasDetails and { K.runs, K.logs, K.progress } or {}) do each('HDEL', key, done) end
+for _, key in ipairs(mixed and { K.runs, K.logs, K.progress } or {}) do
+  if run('EXISTS', key) == 1 then each('HDEL', key, done) end
+end
 if #fresh > 0 then
   plainLine.cut(#fresh)
   holds.note(fresh, lease)

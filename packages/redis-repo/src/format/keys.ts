@@ -5,13 +5,10 @@ interface KeyFacts {
   readonly storedAs?: string;
   /** It is absent unless a feature is in use, and an exchange asks about it. One call asks about all such keys. */
   readonly optional?: true;
-  /** While it exists, settling or claiming a plain command may involve it, so exchangePlain.lua declines. */
-  readonly feature?: true;
 }
 
 const ORDINARY: KeyFacts = {};
 const OPTIONAL: KeyFacts = { optional: true };
-const FEATURE: KeyFacts = { optional: true, feature: true };
 
 /**
  * Every key of a queue. The Lua names them as `K.pending` and so on, and each script is given just the ones it uses.
@@ -21,13 +18,13 @@ export const KEYS = {
   pending: ORDINARY,
   failed: ORDINARY,
   meta: ORDINARY,
-  heads: FEATURE,
+  heads: OPTIONAL,
   failedHeads: ORDINARY,
-  routing: FEATURE,
+  routing: OPTIONAL,
 
   ready: ORDINARY,
-  stale: FEATURE,
-  lines: FEATURE,
+  stale: OPTIONAL,
+  lines: OPTIONAL,
   lineStates: ORDINARY,
   ring: OPTIONAL,
   held: OPTIONAL,
@@ -43,8 +40,8 @@ export const KEYS = {
   alarm: OPTIONAL,
 
   running: ORDINARY,
-  ghosts: FEATURE,
-  aborts: FEATURE,
+  ghosts: OPTIONAL,
+  aborts: OPTIONAL,
   workers: ORDINARY,
   presence: ORDINARY,
   leases: ORDINARY,
@@ -55,7 +52,7 @@ export const KEYS = {
   windows: ORDINARY,
   tenantReady: ORDINARY,
   tenantRunning: OPTIONAL,
-  tenantRules: FEATURE,
+  tenantRules: OPTIONAL,
 
   progress: OPTIONAL,
   logs: OPTIONAL,
@@ -66,7 +63,7 @@ export const KEYS = {
   results: ORDINARY,
   kept: ORDINARY,
   retention: ORDINARY,
-  watchers: FEATURE,
+  watchers: OPTIONAL,
   followers: ORDINARY,
   events: ORDINARY,
   history: ORDINARY,
@@ -75,11 +72,11 @@ export const KEYS = {
   schedules: ORDINARY,
   ticks: OPTIONAL,
   tickClock: ORDINARY,
-  journals: FEATURE,
+  journals: OPTIONAL,
   journalKeys: ORDINARY,
   journalValues: ORDINARY,
-  parents: FEATURE,
-  mail: FEATURE,
+  parents: OPTIONAL,
+  mail: OPTIONAL,
   senders: ORDINARY,
 
   notes: ORDINARY,

@@ -31,10 +31,6 @@ export interface AssemblyOptions {
 const LAZY_MODULES = `local loaders = {}
 local lazy = { __index = function(module, name) setmetatable(module, nil) loaders[module]() return module[name] end }`;
 
-const FEATURE_KEYS = (Object.keys(KEYS) as KeyName[])
-  .flatMap((name) => (factsOf(name).feature ? `K.${name}` : []))
-  .join(', ');
-
 export function assemble(
   main: LuaFile,
   { constants = {}, eager = [], whole = false }: AssemblyOptions,
@@ -67,7 +63,7 @@ export function assemble(
 
 function substitute(code: string, ownConstants: LuaConstants): { source: string; keys: KeyName[] } {
   const keys: KeyName[] = [];
-  const withKeys = code.replaceAll('C.FEATURE_KEYS', FEATURE_KEYS).replace(/\bK\.(\w+)/g, (_, name: KeyName) => {
+  const withKeys = code.replace(/\bK\.(\w+)/g, (_, name: KeyName) => {
     if (!(name in KEYS)) throw new Error(`A script uses K.${name}, which is not a key`);
     return `KEYS[${keys.indexOf(name) + 1 || keys.push(name)}]`;
   });
