@@ -91,6 +91,23 @@ describe.concurrent.each(TRANSPORTS)('$over', ({ tls }) => {
 });
 
 describe.concurrent('a replay', () => {
+  test('keeps the later of two debounced commands, though its database is replayed first', async (context) => {
+    const rig = await startRig(context);
+    const debounce = { key: 'k', waitMs: HOUR_MS };
+    const [older, newer] = ['older.db', 'newer.db'].map((name) => rig.openDatabase(join(tempDir(), name)));
+    rig.proxy.refuse();
+    const stopped = rig.producer({ fallback: older });
+    await stopped.bus.dispatch(Note('older'), { debounce });
+    await stopped.repository.close();
+    const running = rig.producer({ fallback: newer });
+    await running.bus.dispatch(Note('newer'), { debounce });
+    await rig.proxy.heal();
+    await until(async () => (await newer.parked.backlog()).count === 0, PATIENTLY);
+    rig.producer({ fallback: older });
+    await until(async () => (await older.parked.backlog()).count === 0, PATIENTLY);
+    expect([...(await rig.queue.getPendingCommands()).values()]).toMatchObject([{ payload: 'newer' }]);
+  });
+
   test('leaves it to the queue to decide what is a duplicate, and which debounced command runs', async (context) => {
     const rig = await startRig(context);
     rig.proxy.refuse();

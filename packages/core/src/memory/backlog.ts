@@ -19,6 +19,15 @@ import { endOf, Lines } from './lines.js';
 import { ReadyCommands } from './ready.js';
 import { Records } from './records.js';
 
+/** The dispatches with one debounce key that have replaced one another. */
+interface Burst {
+  readonly entry: Entry;
+  readonly startedAt: number;
+  /** When the last that did not wait in a database was dispatched. */
+  readonly directAt: number;
+  readonly row: NewCommand['row'];
+}
+
 /** Why a command leaves, and what is known of its end. */
 export interface Departure {
   /** A command that is `replaced` hands its id and its watches on to a later one of its debounce key. */
@@ -44,7 +53,7 @@ export class Backlog {
   readonly records = new Records();
   readonly audience = new Audience();
   /** The last command of each debounce key while it is pending, and when the first of those that it replaced came. */
-  readonly bursts = new Map<string, { readonly entry: Entry; readonly startedAt: number; readonly directAt: number }>();
+  readonly bursts = new Map<string, Burst>();
   readonly states: Readonly<Record<CommandState, Lines<Entry>>>;
   readonly #now: () => number;
   readonly #onChange: () => void;

@@ -52,19 +52,25 @@ function storeAs({ backlog }: Queue, entry: Entry): Extract<Stored, { entry: Ent
   return { as: ended?.state === 'failed' ? 'replacement' : 'new', entry };
 }
 
+function isOlderRow(row: NewCommand['row'], other: NewCommand['row']): boolean {
+  return row !== undefined && other !== undefined && row.database !== other.database && row.stamp < other.stamp;
+}
+
 function storeDebounced(queue: Queue, command: NewCommand, debounce: Debounce): Extract<Stored, { entry: Entry }> {
   const { backlog } = queue;
   const now = queue.now();
   const key = debounceKeyOf(command) as string;
   const last = backlog.bursts.get(key);
   const burst = last && isReplaceable(last.entry) ? last : undefined;
-  const { ageMs } = command;
-  if (burst && ageMs !== undefined && now - ageMs < burst.directAt) return { as: 'debounced', entry: burst.entry };
+  const { ageMs, row } = command;
+  if (burst && ageMs !== undefined && (now - ageMs < burst.directAt || isOlderRow(row, burst.row))) {
+    return { as: 'debounced', entry: burst.entry };
+  }
   const startedAt = burst?.startedAt ?? now;
   const dueAt = Math.min(now + debounce.waitMs, startedAt + (debounce.maxWaitMs ?? Number.POSITIVE_INFINITY));
   if (burst) backlog.leave(burst.entry, { reason: 'replaced' });
   const { as, entry } = storeAs(queue, { ...newEntry({ ...command, id: burst?.entry.id ?? command.id }, now), dueAt });
-  backlog.bursts.set(key, { entry, startedAt, directAt: ageMs === undefined ? now : (burst?.directAt ?? 0) });
+  backlog.bursts.set(key, { entry, startedAt, directAt: ageMs === undefined ? now : (burst?.directAt ?? 0), row });
   if (burst) Object.assign(entry, { parent: burst.entry.parent, otherParents: burst.entry.otherParents ?? [] });
   return { as: burst ? 'debounced' : as, entry };
 }

@@ -51,6 +51,7 @@ export async function readSource(
     try {
       const { command, at, doubt } = redeem(row, identity.name !== undefined);
       if (command.queue !== queue) throw new TypeError('it is filed under another queue than its own');
+      if (command.ageMs !== undefined) command.row = { database: name, stamp: at };
       rows.push({ row, command, at, doubt, origin });
     } catch (cause) {
       discards.push(setAside(source, row, cause).then(() => true, report));

@@ -31,6 +31,11 @@ export interface NewCommand {
    * of its key stands for, it counts as debounced and replaces nothing.
    */
   ageMs?: number;
+  /**
+   * With `ageMs`: the database's name, and the time of dispatch in microseconds on the producer's clock. Nor does such a
+   * command replace one with a later stamp from another database. The rows of one database come in their own order.
+   */
+  row?: { readonly database: string; readonly stamp: number };
   /** Overrides the definition's. */
   maxAttempts?: number;
   /** The producer's view, for endings that no worker has a part in, such as a cancel. */

@@ -11,9 +11,23 @@ local function isTaken(id)
 end
 
 -- The waiting command of a debounce key, when its burst began, and when the last of it that came directly was dispatched.
+-- The last value is empty unless that command came from a database, and is then the result of `encodeRow`.
 local function debounceOf(route)
-  local firstAt, directAt, id = string.match(run('HGET', K.debounces, route.debounce) or '', '^(%d+) (%d+) (.*)$')
-  return id, tonumber(firstAt), tonumber(directAt)
+  local entry = run('HGET', K.debounces, route.debounce) or ''
+  local firstAt, directAt, row, id = string.match(entry, '^(%d+) (%d+)(%S*) (.*)$')
+  return id, tonumber(firstAt), tonumber(directAt), row
+end
+
+-- A database's name may be long and hold spaces, so a digest stands for it.
+local function encodeRow(row)
+  return row and string.format(',%d,%s', row.stamp, string.sub(redis.sha1hex(row.database), 1, 12)) or ''
+end
+
+-- Whether the first row was dispatched before the second, which is from another database. Both are encoded.
+local function isOlderRow(row, other)
+  local stamp, database = string.match(row, '^,(%d+),(.*)$')
+  local otherStamp, otherDatabase = string.match(other, '^,(%d+),(.*)$')
+  return stamp and otherStamp and database ~= otherDatabase and tonumber(stamp) < tonumber(otherStamp)
 end
 
 function admission.forgetDebounce(id, route)
@@ -33,8 +47,10 @@ end
 -- Removes the waiting command with this debounce key. Returns the id that the new one gets, when it is due, and whether
 -- it has that command's route and place under its key already. It has no due time if a newer dispatch has overtaken it.
 local function debounce(id, route, timing)
-  local earlier, firstAt, directAt = debounceOf(route)
-  local overtaken = earlier and timing.ageMs and now - timing.ageMs < directAt and directAt <= now
+  local earlier, firstAt, directAt, earlierRow = debounceOf(route)
+  local row = encodeRow(timing.row)
+  local overtaken = earlier and timing.ageMs
+    and ((now - timing.ageMs < directAt and directAt <= now) or isOlderRow(row, earlierRow))
   if overtaken and not holds.ownerOf(earlier) and not journals.exists(earlier) then return earlier, nil, false end
   local replaceable = earlier and not journals.exists(earlier) and children.hasRoomForParent(earlier)
   local inPlace = replaceable and takeOutOfDelay(earlier, route)
@@ -43,7 +59,7 @@ local function debounce(id, route, timing)
   else
     firstAt, directAt = now, 0
   end
-  run('HSET', K.debounces, route.debounce, string.format('%d %d ', firstAt, timing.ageMs and directAt or now) .. id)
+  run('HSET', K.debounces, route.debounce, string.format('%d %d%s ', firstAt, timing.ageMs and directAt or now, row) .. id)
   return id, math.min(now + timing.waitMs, firstAt + (timing.maxWaitMs or math.huge)), inPlace
 end
 

@@ -3,7 +3,7 @@ import type { NewCommand } from '@keelq/core/storage';
 /** What `admission.lua` gets beside a command's record. */
 export interface AdmissionOptions
   extends Partial<Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'attempts' | 'tick'>> {
-  readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number; readonly ageMs?: number };
+  readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number } & Pick<NewCommand, 'ageMs' | 'row'>;
   readonly watch?: { readonly channel: string; readonly token: string };
 }
 
@@ -37,6 +37,7 @@ const FIELDS = {
   runAt: 'route',
   debounce: 'route',
   ageMs: 'check',
+  row: 'check',
   tick: 'route',
 } as const satisfies Record<keyof NewCommand, 'record' | 'check' | 'route'>;
 
@@ -64,7 +65,12 @@ export function admissionOptions(command: NewCommand, channel: string): Admissio
     dedupeMs,
     attempts,
     tick,
-    debounce: debounce && { waitMs: debounce.waitMs, maxWaitMs: debounce.maxWaitMs, ageMs: command.ageMs },
+    debounce: debounce && {
+      waitMs: debounce.waitMs,
+      maxWaitMs: debounce.maxWaitMs,
+      ageMs: command.ageMs,
+      row: command.row,
+    },
     watch: watch === undefined ? undefined : { channel, token: watch },
   };
 }

@@ -38,6 +38,19 @@ export const DEBOUNCE_CASES: Cases = {
     await rig.assertCounts({ delayed: 1 });
   },
 
+  async 'of rows from two databases the later dispatch stays, and of rows from one the later to arrive'(rig) {
+    const relay = (id: string, database: string, microseconds: number): Promise<unknown> =>
+      rig.write({ ...edit(id, { waitMs: HOUR }), ageMs: HOUR, row: { database, stamp: 1.8e15 + microseconds } });
+    await relay('a', 'first database', 2);
+    await relay('older', 'second database', 1);
+    assertFields(await rig.find('a'), { payload: 'a' });
+    await relay('newer', 'second database', 3);
+    assertFields(await rig.find('a'), { payload: 'newer' });
+    await relay('committed late', 'second database', 0);
+    assertFields(await rig.find('a'), { payload: 'committed late' });
+    await rig.assertCounts({ delayed: 1 });
+  },
+
   async 'maxWaitMs counts from the first of a burst'(rig) {
     const bounded = { waitMs: HOUR, maxWaitMs: HOUR + 1 };
     const { at } = await rig.writeFully(edit('a', bounded));
