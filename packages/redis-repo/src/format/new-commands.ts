@@ -5,7 +5,7 @@ export interface AdmissionOptions
   extends Partial<
     Pick<NewCommand, 'idGiven' | 'delayMs' | 'runAt' | 'dedupeMs' | 'ownWindowUntil' | 'attempts' | 'tick'>
   > {
-  readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number; readonly ageMs?: number };
+  readonly debounce?: { readonly waitMs: number; readonly maxWaitMs?: number } & Pick<NewCommand, 'ageMs' | 'row'>;
   readonly watch?: { readonly channel: string; readonly token: string };
 }
 
@@ -40,6 +40,7 @@ const FIELDS = {
   runAt: 'route',
   debounce: 'route',
   ageMs: 'check',
+  row: 'check',
   tick: 'route',
 } as const satisfies Record<keyof NewCommand, 'record' | 'check' | 'route'>;
 
@@ -68,7 +69,12 @@ export function admissionOptions(command: NewCommand, channel: string): Admissio
     ownWindowUntil,
     attempts,
     tick,
-    debounce: debounce && { waitMs: debounce.waitMs, maxWaitMs: debounce.maxWaitMs, ageMs: command.ageMs },
+    debounce: debounce && {
+      waitMs: debounce.waitMs,
+      maxWaitMs: debounce.maxWaitMs,
+      ageMs: command.ageMs,
+      row: command.row,
+    },
     watch: watch === undefined ? undefined : { channel, token: watch },
   };
 }
