@@ -69,6 +69,7 @@ export function stepScenarios(open) {
     expect(await result()).toStrictEqual([value, undefined]);
     expect(ran).toEqual(['first', 'second']);
     expect(starts).toBeGreaterThan(1);
+    expect(Object.keys((await steps())[0]).sort()).toEqual(['endedAt', 'kind', 'name', 'startedAt', 'state']);
     expect((await steps()).map(({ name, state }) => `${name} ${state}`)).toEqual([
       'a/b %é succeeded',
       'a succeeded',

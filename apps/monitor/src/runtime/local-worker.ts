@@ -15,7 +15,7 @@ export interface WorkerFlags extends CommonFlags {
 }
 
 /** What the monitor runs: a worker in its own process, or several in others. */
-export interface Crew {
+export interface Workers {
   readonly queues: readonly string[];
   health(): Pick<WorkerHealth, 'status'>;
   /** Calling it again can shorten the grace period. */
@@ -47,7 +47,7 @@ function chooseQueues({ queue: named }: WorkerFlags, { queues }: KeelqConfig): K
   return Object.fromEntries(named.map((queue) => [queue, settings.get(queue) ?? {}]));
 }
 
-export async function startLocalWorker(options: LocalWorkerOptions): Promise<Crew> {
+export async function startLocalWorker(options: LocalWorkerOptions): Promise<Workers> {
   const { flags, config, repository, log, counters, id } = options;
   const events = new EventLog(log, { foldFailures: !flags.json });
   const onEvent = (event: BusEvent): unknown => {

@@ -2,8 +2,8 @@
  * The transition layer: one queue's commands, and every move of a command from one state to another.
  *
  * A command enters through `enter`, is claimed through `claim`, goes back through `goBack`, and leaves through `leave`,
- * which is told why. Lanes, limits, retention, watches, events and parents all hang on those, so no caller can forget
- * one. Between two calls, every entry is in the lines of exactly one state.
+ * which is told why. Ordering keys, limits, retention, watches, events and parents all hang on those, so no caller can
+ * forget one. Between two calls, every entry is in the lines of exactly one state.
  */
 import type { CommandState } from '../storage/inspector.js';
 import type { Ending, QueueEvent } from '../storage/results.js';
@@ -12,7 +12,7 @@ import type { StoredError } from '../storage/stored-error.js';
 import type { AttemptRecord } from '../storage/work.js';
 import type { NewCommand } from '../storage/writer.js';
 import { Audience } from './audience.js';
-import { type Claim, debounceKeyOf, type Entry, type Holder, laneOf } from './entry.js';
+import { type Claim, debounceKeyOf, type Entry, type Holder, orderingKeyOf } from './entry.js';
 import { Journal } from './journal.js';
 import { Limiter, NEVER } from './limiter.js';
 import { endOf, Lines } from './lines.js';
@@ -48,8 +48,8 @@ export class Backlog {
   readonly states: Readonly<Record<CommandState, Lines<Entry>>>;
   readonly #now: () => number;
   readonly #onChange: () => void;
-  /** The command that holds each lane. One that was removed while running stays here until its claim ends. */
-  readonly #laneHolders = new Map<string, Entry | 'removed'>();
+  /** Who holds each ordering key. A command that was removed while running stays here until its claim ends. */
+  readonly #keyHolders = new Map<string, Entry | 'removed'>();
   /** The ids of removed commands whose handlers may still be running. */
   readonly #heldIds = new Set<string>();
   #counter = 0;
@@ -80,12 +80,12 @@ export class Backlog {
     return (state === 'delayed' && rank <= this.#now()) || claim?.holder.prefetched.has(id) ? 'ready' : state;
   }
 
-  /** Whether a lane is free, has one command that is running, or has a command that is still to run. */
-  laneState(lane: string): 'free' | 'running' | 'queued' {
-    const holder = this.#laneHolders.get(lane);
+  /** Whether an ordering key is free, has one command that is running, or has a command that is still to run. */
+  keyState(orderingKey: string): 'free' | 'running' | 'queued' {
+    const holder = this.#keyHolders.get(orderingKey);
     if (!holder) return 'free';
     const underWay = holder === 'removed' || holder.claim || holder.journal;
-    return underWay && !this.states.blocked.head(0, lane) ? 'running' : 'queued';
+    return underWay && !this.states.blocked.head(0, orderingKey) ? 'running' : 'queued';
   }
 
   journalOf(entry: Entry): Journal {
@@ -98,10 +98,10 @@ export class Backlog {
   /** Takes in a new command, or a failed one again. Its id must have no other record. */
   enter(entry: Entry): void {
     this.entries.set(entry.id, entry);
-    const lane = laneOf(entry.command);
-    if (lane !== undefined && !this.#laneHolders.has(lane)) this.#laneHolders.set(lane, entry);
+    const orderingKey = orderingKeyOf(entry.command);
+    if (orderingKey !== undefined && !this.#keyHolders.has(orderingKey)) this.#keyHolders.set(orderingKey, entry);
     if (this.#isFree(entry)) this.#admit(entry);
-    else this.#put(entry, 'blocked', 0, lane ?? '');
+    else this.#put(entry, 'blocked', 0, orderingKey ?? '');
   }
 
   claim(entry: Entry, holder: Holder): void {
@@ -113,7 +113,7 @@ export class Backlog {
     this.#put(entry, 'running', 0);
   }
 
-  /** The command keeps its lane. */
+  /** The command keeps its ordering key. */
   goBack(entry: Entry, destination: Destination): void {
     const { claim } = entry;
     if (!claim) entry.readyAt = entry.state === 'waiting' ? Math.min(entry.rank, this.#now()) : entry.readyAt;
@@ -128,22 +128,22 @@ export class Backlog {
   }
 
   /**
-   * Ends a pending command. If it is running, its claim stays behind with its id, its lane and its place under the
-   * limits, until `endClaim` says that the handler has ended.
+   * Ends a pending command. If it is running, its claim stays behind with its id, its ordering key and its place under
+   * the limits, until `endClaim` says that the handler has ended.
    */
   leave(entry: Entry, departure: Departure): void {
     const { id, claim } = entry;
-    const lane = this.#ownLane(entry);
+    const orderingKey = this.#ownKey(entry);
     this.#lift(entry);
     const debounceKey = debounceKeyOf(entry.command) ?? '';
     if (this.bursts.get(debounceKey)?.entry === entry) this.bursts.delete(debounceKey);
     this.entries.delete(id);
     if (claim) {
-      Object.assign(claim, { entry: undefined, lane });
+      Object.assign(claim, { entry: undefined, orderingKey });
       claim.holder.aborted.add(id);
       this.#heldIds.add(id);
-      if (lane !== undefined) this.#laneHolders.set(lane, 'removed');
-    } else this.#freeLane(lane);
+      if (orderingKey !== undefined) this.#keyHolders.set(orderingKey, 'removed');
+    } else this.#freeKey(orderingKey);
     entry.command = departure.remains ?? entry.command;
     const ending = endingOf(entry, departure, this.#now());
     entry.ending = ending;
@@ -159,7 +159,7 @@ export class Backlog {
   }
 
   endClaim(claim: Claim): void {
-    const { id, holder, tenant, lane } = claim;
+    const { id, holder, tenant, orderingKey } = claim;
     holder.claims.delete(id);
     holder.aborted.delete(id);
     holder.prefetched.delete(id);
@@ -167,7 +167,7 @@ export class Backlog {
     if (tenant !== undefined) this.ready.reopen(tenant);
     this.#onChange();
     if (!this.#heldIds.delete(id)) return;
-    this.#freeLane(lane);
+    this.#freeKey(orderingKey);
     this.#unblock(this.entries.get(id));
   }
 
@@ -224,21 +224,21 @@ export class Backlog {
   }
 
   #isFree(entry: Entry): boolean {
-    return this.#ownLane(entry) === laneOf(entry.command) && !this.#heldIds.has(entry.id);
+    return this.#ownKey(entry) === orderingKeyOf(entry.command) && !this.#heldIds.has(entry.id);
   }
 
-  /** Its lane, unless another command holds that. */
-  #ownLane(entry: Entry): string | undefined {
-    const lane = laneOf(entry.command);
-    return lane !== undefined && this.#laneHolders.get(lane) === entry ? lane : undefined;
+  /** Its ordering key, unless another command holds that. */
+  #ownKey(entry: Entry): string | undefined {
+    const orderingKey = orderingKeyOf(entry.command);
+    return orderingKey !== undefined && this.#keyHolders.get(orderingKey) === entry ? orderingKey : undefined;
   }
 
-  /** Passes a lane on to the first command that waits for it. */
-  #freeLane(lane: string | undefined): void {
-    if (lane === undefined) return;
-    const next = this.states.blocked.head(0, lane);
-    if (next) this.#laneHolders.set(lane, next);
-    else this.#laneHolders.delete(lane);
+  /** Passes an ordering key on to the first command that waits for it. */
+  #freeKey(orderingKey: string | undefined): void {
+    if (orderingKey === undefined) return;
+    const next = this.states.blocked.head(0, orderingKey);
+    if (next) this.#keyHolders.set(orderingKey, next);
+    else this.#keyHolders.delete(orderingKey);
     this.#unblock(next);
   }
 

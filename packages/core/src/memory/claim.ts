@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits.js';
 import type { ClaimedCommand, ExchangeReply, ExchangeRequest } from '../storage/work.js';
-import { type Entry, laneOf } from './entry.js';
+import { type Entry, orderingKeyOf } from './entry.js';
 import type { Lease } from './lease.js';
 import { WHOLE_QUEUE } from './limiter.js';
 import type { Queue } from './queue.js';
@@ -61,7 +61,7 @@ function take(queue: Queue, lease: Lease, entry: Entry): ClaimedCommand {
     attempts,
     crashes,
     heldInCrash,
-    keyed: laneOf(command) !== undefined || tenant !== undefined,
+    keyed: orderingKeyOf(command) !== undefined || tenant !== undefined,
     tenant,
     error,
     metadata,

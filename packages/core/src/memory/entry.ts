@@ -51,8 +51,8 @@ export interface Claim {
   readonly tenant: string | undefined;
   /** Undefined once the command has been removed. */
   entry: Entry | undefined;
-  /** The lane that a removed command left behind, to be freed when the claim ends. */
-  lane?: string;
+  /** The ordering key that a removed command left behind, to be freed when the claim ends. */
+  orderingKey?: string;
   progress?: string;
 }
 
@@ -84,8 +84,8 @@ export function debounceKeyOf({ name, tenant = '', debounce }: NewCommand): stri
   return debounce && `debounce\n${tenant}\n${name}\n${debounce.key}`;
 }
 
-/** Commands of one lane run one at a time, in order. An ordering key, a debounce key or a schedule makes a lane. */
-export function laneOf(command: NewCommand): string | undefined {
+/** The key, with its scope, under which commands run one at a time. A debounce key or a schedule implies one. */
+export function orderingKeyOf(command: NewCommand): string | undefined {
   const { orderingKey, tenant = '', tick } = command;
   if (orderingKey !== undefined) return `key\n${tenant}\n${orderingKey}`;
   return tick && tick.overlap !== 'allow' ? `tick\n${tenant}\n${tick.schedule}` : debounceKeyOf(command);

@@ -1,7 +1,7 @@
 import { byPlace, type Place, SortedSet } from './sorted-set.js';
 
 /** Its rank is the time at which it expires. */
-interface Slot<Value> extends Place {
+interface Item<Value> extends Place {
   readonly key: string;
   readonly value: Value;
 }
@@ -9,8 +9,8 @@ interface Slot<Value> extends Place {
 /** A map whose entries expire on the given clock. It needs no timer, since every call drops what has expired. */
 export class ExpiringMap<Value> {
   readonly #now: () => number;
-  readonly #slots = new Map<string, Slot<Value>>();
-  readonly #byExpiry = new SortedSet<Slot<Value>>(byPlace);
+  readonly #items = new Map<string, Item<Value>>();
+  readonly #byExpiry = new SortedSet<Item<Value>>(byPlace);
   #added = 0;
 
   constructor(now: () => number) {
@@ -19,37 +19,37 @@ export class ExpiringMap<Value> {
 
   get size(): number {
     this.#sweep();
-    return this.#slots.size;
+    return this.#items.size;
   }
 
   get(key: string): Value | undefined {
     this.#sweep();
-    return this.#slots.get(key)?.value;
+    return this.#items.get(key)?.value;
   }
 
   keys(): string[] {
     this.#sweep();
-    return [...this.#slots.keys()];
+    return [...this.#items.keys()];
   }
 
   set(key: string, value: Value, keepMs: number): void {
     this.#sweep();
     this.delete(key);
-    const slot = { key, value, rank: this.#now() + keepMs, position: this.#added++ };
-    this.#slots.set(key, slot);
-    this.#byExpiry.add(slot);
+    const item = { key, value, rank: this.#now() + keepMs, position: this.#added++ };
+    this.#items.set(key, item);
+    this.#byExpiry.add(item);
   }
 
   delete(key: string): void {
-    const slot = this.#slots.get(key);
-    if (!slot) return;
-    this.#slots.delete(key);
-    this.#byExpiry.delete(slot);
+    const item = this.#items.get(key);
+    if (!item) return;
+    this.#items.delete(key);
+    this.#byExpiry.delete(item);
   }
 
   #sweep(): void {
-    for (let slot = this.#byExpiry.first; slot && slot.rank <= this.#now(); slot = this.#byExpiry.first) {
-      this.delete(slot.key);
+    for (let item = this.#byExpiry.first; item && item.rank <= this.#now(); item = this.#byExpiry.first) {
+      this.delete(item.key);
     }
   }
 }

@@ -1,3 +1,7 @@
+/*
+ * One queue's schedules, each filed in three orders: by its next due time for listing, by when a worker may next be
+ * given it, and by when it was set. The last shows the schedules that were moved on by a clock that has gone back.
+ */
 import { LIMITS } from '../limits.js';
 import { DUE_HELD_MS, type ScheduleChange, type StoredSchedule, type Tick } from '../storage/schedules.js';
 import { NEVER } from './limiter.js';
@@ -8,7 +12,7 @@ import { SortedSet } from './sorted-set.js';
 const CLOCK_SLACK_MS = 1000;
 
 /** A schedule, and its spots in the three orders. Each spot's line is the schedule's name. */
-interface Page {
+interface Filed {
   readonly schedule: StoredSchedule;
   readonly next: Spot;
   readonly set: Spot;
@@ -16,10 +20,9 @@ interface Page {
   readonly call: Spot;
 }
 
-/** One queue's schedules. */
 export class ScheduleBook {
   readonly #now: () => number;
-  readonly #pages = new Map<string, Page>();
+  readonly #byName = new Map<string, Filed>();
   readonly #byNext = new SortedSet<Spot>(bySpot);
   readonly #byCall = new SortedSet<Spot>(bySpot);
   /** The one that was set last comes first. */
@@ -30,7 +33,7 @@ export class ScheduleBook {
   }
 
   get size(): number {
-    return this.#pages.size;
+    return this.#byName.size;
   }
 
   get hasDue(): boolean {
@@ -44,7 +47,7 @@ export class ScheduleBook {
   }
 
   get(name: string): StoredSchedule | undefined {
-    return this.#pages.get(name)?.schedule;
+    return this.#byName.get(name)?.schedule;
   }
 
   change({ name, expected, to }: ScheduleChange): boolean {
@@ -68,8 +71,8 @@ export class ScheduleBook {
   }
 
   noteTick({ schedule: name, time }: Tick): void {
-    const page = this.#pages.get(name);
-    if (page) this.#pages.set(name, { ...page, schedule: { ...page.schedule, lastTickAt: time } });
+    const filed = this.#byName.get(name);
+    if (filed) this.#byName.set(name, { ...filed, schedule: { ...filed.schedule, lastTickAt: time } });
   }
 
   /** The schedules after a spot, soonest first, and the spot of the last if others follow. */
@@ -108,7 +111,7 @@ export class ScheduleBook {
   }
 
   #callAt(name: string, time: number): void {
-    const { call } = this.#pages.get(name) as Page;
+    const { call } = this.#byName.get(name) as Filed;
     this.#byCall.delete(call);
     call.rank = time;
     this.#byCall.add(call);
@@ -117,20 +120,20 @@ export class ScheduleBook {
   #set(schedule: StoredSchedule): void {
     const { name, nextAt = NEVER, setAt } = schedule;
     this.#remove(name);
-    const page = { schedule, next: spotOf(nextAt, name), call: spotOf(nextAt, name), set: spotOf(setAt, name) };
-    this.#pages.set(name, page);
-    this.#byNext.add(page.next);
-    this.#byCall.add(page.call);
-    if (nextAt !== NEVER) this.#bySet.add(page.set);
+    const filed = { schedule, next: spotOf(nextAt, name), call: spotOf(nextAt, name), set: spotOf(setAt, name) };
+    this.#byName.set(name, filed);
+    this.#byNext.add(filed.next);
+    this.#byCall.add(filed.call);
+    if (nextAt !== NEVER) this.#bySet.add(filed.set);
   }
 
   #remove(name: string): void {
-    const page = this.#pages.get(name);
-    if (!page) return;
-    this.#pages.delete(name);
-    this.#byNext.delete(page.next);
-    this.#byCall.delete(page.call);
-    this.#bySet.delete(page.set);
+    const filed = this.#byName.get(name);
+    if (!filed) return;
+    this.#byName.delete(name);
+    this.#byNext.delete(filed.next);
+    this.#byCall.delete(filed.call);
+    this.#bySet.delete(filed.set);
   }
 }
 

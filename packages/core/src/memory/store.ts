@@ -2,7 +2,7 @@ import type { Debounce } from '../storage/five-methods.js';
 import { PARENTS_OF_CHILD } from '../storage/journal.js';
 import type { Overlap } from '../storage/schedules.js';
 import type { NewCommand } from '../storage/writer.js';
-import { debounceKeyOf, type Entry, isCancelling, laneOf, newEntry } from './entry.js';
+import { debounceKeyOf, type Entry, isCancelling, newEntry, orderingKeyOf } from './entry.js';
 import type { Queue } from './queue.js';
 
 /** What became of a command that was given to storage. `entry` is the pending command that now stands for it. */
@@ -33,8 +33,8 @@ export function duplicate({ backlog }: Queue, { id, watch }: NewCommand): Stored
 /** Whether the commands of earlier ticks make this one a duplicate. */
 function overlaps({ backlog }: Queue, command: NewCommand, overlap: Overlap): boolean {
   if (overlap === 'allow') return false;
-  const lane = backlog.laneState(laneOf(command) as string);
-  return overlap === 'skip' ? lane !== 'free' : lane === 'queued';
+  const state = backlog.keyState(orderingKeyOf(command) as string);
+  return overlap === 'skip' ? state !== 'free' : state === 'queued';
 }
 
 function isTaken({ backlog, dedupeWindows }: Queue, { id, ownWindowUntil = 0 }: NewCommand): boolean {

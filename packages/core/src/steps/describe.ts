@@ -59,7 +59,7 @@ export async function describeSteps(
   const groups = records.some(([, record]) => isCall(record)) ? await readGroups(read) : undefined;
   records.sort(([, a], [, b]) => a.order - b.order);
   return records.map(([name, record]) => {
-    const { order, round, value, results: _, ...shown } = record;
+    const { order, round, value, results: _results, endOrder: _endOrder, ...shown } = record;
     const { total, spawned = 0, ended = 0, failed = 0 } = groups?.get(groupName(order, round)) ?? {};
     // A call that had no children to dispatch has no group.
     const children = { total: record.state === 'succeeded' ? spawned : total, spawned, ended, failed };

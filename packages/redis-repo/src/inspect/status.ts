@@ -76,22 +76,6 @@ export async function readTenants(redis: ScriptClient, queue: string): Promise<T
   };
 }
 
-function toTenantStatus({
-  tenant,
-  ready,
-  running,
-  oldestReadyMs,
-  paused,
-  pausedUntil,
-  limits,
-}: TenantFacts): TenantStatus {
-  return {
-    tenant,
-    ready,
-    running,
-    oldestReadyMs,
-    paused,
-    pausedUntil,
-    limits: limits === undefined ? undefined : JSON.parse(limits),
-  };
+function toTenantStatus({ oldestReadyMs, pausedUntil, limits, ...facts }: TenantFacts): TenantStatus {
+  return { ...facts, oldestReadyMs, pausedUntil, limits: limits === undefined ? undefined : JSON.parse(limits) };
 }

@@ -1,3 +1,8 @@
+/*
+ * Follows one queue's events. Storage records them only while a reader is registered, so the feed renews that while it
+ * is open. The inbox says only that there is news, and the feed reads on from its own count. So a lost
+ * message loses no event, and a gap in the count says how many storage has dropped.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QueueEvent } from '@keelq/core';
 import { type EventFeed, generateId } from '@keelq/core/storage';
@@ -25,7 +30,7 @@ export async function followEvents(connection: Connection, inbox: Inbox, queue: 
   return feed;
 }
 
-/** Reads a queue's events (see events.lua) from the count at which it started, whenever the inbox says there are new ones. */
+/** The other half is events.lua. */
 class RedisEventFeed implements EventFeed {
   readonly #connection: Connection;
   readonly #inbox: Inbox;

@@ -28,7 +28,8 @@ interface OpenWatch {
   mayHaveMissed: boolean;
 }
 
-interface QueueErrands {
+/** What has yet to be asked of one queue, or told to it. */
+interface Unsent {
   readonly check: Set<OpenWatch>;
   /** With an id, the watch may still be registered on that command. */
   readonly forget: { token: string; id?: string }[];
@@ -40,7 +41,7 @@ export class Watches {
   readonly #connection: Connection;
   readonly #inbox: Inbox;
   readonly #open = new Set<OpenWatch>();
-  readonly #errands = new Map<string, QueueErrands>();
+  readonly #unsent = new Map<string, Unsent>();
   /** Runs while any watch is open, and so keeps the process alive. */
   #poller: NodeJS.Timeout | undefined;
 
@@ -89,11 +90,11 @@ export class Watches {
   #remove(watch: OpenWatch, mayBeRegistered: boolean): boolean {
     if (!this.#open.delete(watch)) return false;
     const { queue, id, token } = watch;
-    const errands = this.#errandsOf(queue);
+    const unsent = this.#unsentOf(queue);
     this.#inbox.unlisten(token);
-    errands.check.delete(watch);
-    errands.forget.push(mayBeRegistered ? { token, id } : { token });
-    errands.timer ??= setTimeout(() => this.#send(queue, errands), FORGET_WITHIN_MS).unref();
+    unsent.check.delete(watch);
+    unsent.forget.push(mayBeRegistered ? { token, id } : { token });
+    unsent.timer ??= setTimeout(() => this.#send(queue, unsent), FORGET_WITHIN_MS).unref();
     if (this.#open.size === 0) this.#poller?.unref();
     return true;
   }
@@ -107,40 +108,40 @@ export class Watches {
 
   #check(watch: OpenWatch): void {
     if (!this.#open.has(watch)) return;
-    const errands = this.#errandsOf(watch.queue);
-    errands.check.add(watch);
-    void this.#send(watch.queue, errands);
+    const unsent = this.#unsentOf(watch.queue);
+    unsent.check.add(watch);
+    void this.#send(watch.queue, unsent);
   }
 
-  #errandsOf(queue: string): QueueErrands {
-    const errands = this.#errands.get(queue) ?? { check: new Set(), forget: [], sending: undefined, timer: undefined };
-    this.#errands.set(queue, errands);
-    return errands;
+  #unsentOf(queue: string): Unsent {
+    const unsent = this.#unsent.get(queue) ?? { check: new Set(), forget: [], sending: undefined, timer: undefined };
+    this.#unsent.set(queue, unsent);
+    return unsent;
   }
 
-  #send(queue: string, errands: QueueErrands): Promise<void> {
-    errands.sending ??= this.#sendAll(queue, errands);
-    return errands.sending;
+  #send(queue: string, unsent: Unsent): Promise<void> {
+    unsent.sending ??= this.#sendAll(queue, unsent);
+    return unsent.sending;
   }
 
-  async #sendAll(queue: string, errands: QueueErrands): Promise<void> {
+  async #sendAll(queue: string, unsent: Unsent): Promise<void> {
     // Watches that start in one tick go out together.
     await new Promise(process.nextTick);
-    clearTimeout(errands.timer);
-    errands.timer = undefined;
-    do await this.#sendBatch(queue, errands);
-    while ((errands.check.size > 0 || errands.forget.length >= LIMITS.batchCount) && !this.#connection.closed);
-    errands.sending = undefined;
-    if (errands.forget.length === 0 || this.#connection.closed) return;
-    clearTimeout(errands.timer);
-    errands.timer = setTimeout(() => this.#send(queue, errands), FORGET_WITHIN_MS).unref();
+    clearTimeout(unsent.timer);
+    unsent.timer = undefined;
+    do await this.#sendBatch(queue, unsent);
+    while ((unsent.check.size > 0 || unsent.forget.length >= LIMITS.batchCount) && !this.#connection.closed);
+    unsent.sending = undefined;
+    if (unsent.forget.length === 0 || this.#connection.closed) return;
+    clearTimeout(unsent.timer);
+    unsent.timer = setTimeout(() => this.#send(queue, unsent), FORGET_WITHIN_MS).unref();
   }
 
-  async #sendBatch(queue: string, errands: QueueErrands): Promise<void> {
+  async #sendBatch(queue: string, unsent: Unsent): Promise<void> {
     const watches: OpenWatch[] = [];
-    for (const watch of errands.check) if (watches.push(watch) === LIMITS.batchCount) break;
-    for (const watch of watches) errands.check.delete(watch);
-    const forget = errands.forget.splice(0, LIMITS.batchCount);
+    for (const watch of unsent.check) if (watches.push(watch) === LIMITS.batchCount) break;
+    for (const watch of watches) unsent.check.delete(watch);
+    const forget = unsent.forget.splice(0, LIMITS.batchCount);
     if (watches.length + forget.length === 0) return;
     const check = watches.map(({ id, token, onChange }) => ({ id, token, changes: onChange !== undefined }));
     let answers: string[] = [];
@@ -156,7 +157,7 @@ export class Watches {
     for (const [index, watch] of watches.entries()) {
       const answer = answers[index];
       if (!this.#open.has(watch)) continue;
-      if (answer === undefined) errands.check.add(watch);
+      if (answer === undefined) unsent.check.add(watch);
       else if (answer === 'pending') watch.onChange?.();
       else this.#end(watch, answer === 'unknown' ? undefined : JSON.parse(answer));
     }
@@ -166,8 +167,8 @@ export class Watches {
     clearInterval(this.#poller);
     for (const watch of this.#open) if (this.#remove(watch, true)) watch.reject(closedError());
     if (!this.#connection.redis?.client.isReady) return;
-    const sent = [...this.#errands].map(async ([queue, errands]) => {
-      while (errands.forget.length > 0 && !this.#connection.closed) await this.#send(queue, errands);
+    const sent = [...this.#unsent].map(async ([queue, unsent]) => {
+      while (unsent.forget.length > 0 && !this.#connection.closed) await this.#send(queue, unsent);
     });
     await Promise.race([Promise.all(sent), sleep(FORGET_ON_CLOSE_MS, undefined, { ref: false })]);
   }

@@ -3,7 +3,7 @@ import { loadConfigWithHandlers } from '../../config/config-file.js';
 import { type Connection, knownQueues, withConnection } from '../../config/connection.js';
 import type { Metrics } from '../../http/metrics.js';
 import { warningEntry } from '../../runtime/entries.js';
-import { type Crew, concurrencyOf, startLocalWorker, type WorkerFlags } from '../../runtime/local-worker.js';
+import { concurrencyOf, startLocalWorker, type WorkerFlags, type Workers } from '../../runtime/local-worker.js';
 import { type Log, logsJson, openLog } from '../../runtime/log.js';
 import { migrateInBackground } from '../../runtime/migration.js';
 import { startSupervisor } from '../../runtime/processes/supervisor.js';
@@ -36,21 +36,21 @@ async function run(flags: MonitorFlags, connection: Connection, log: Log, reques
   // Before any process or port is taken, so that a wrong URL or password is one line.
   await repository.writer.ping();
   await warnOfUnknownQueues(flags, connection, log);
-  let crew: Crew | undefined;
+  let workers: Workers | undefined;
   const serves = flags.ui || flags.metrics || flags.port !== undefined || flags.host !== undefined;
   const http = serves ? await import('../../runtime/serve.js') : undefined;
   const metrics = http?.createMetrics(connection, config.handlers);
-  const health: Crew['health'] = () => crew?.health() ?? { status: 'down' };
+  const health: Workers['health'] = () => workers?.health() ?? { status: 'down' };
   const server = metrics && (await http?.serve({ flags, connection, metrics, health }));
   try {
     if (requests.stop.aborted) return;
-    crew = await Promise.race([startCrew(flags, connection, log, metrics), whenAborted(requests.hurry)]);
-    if (!crew) return;
-    log({ level: 'info', event: 'started', queues: crew.queues, msg: describeStart(flags, connection, crew) });
+    workers = await Promise.race([startWorkers(flags, connection, log, metrics), whenAborted(requests.hurry)]);
+    if (!workers) return;
+    log({ level: 'info', event: 'started', queues: workers.queues, msg: describeStart(flags, connection, workers) });
     server?.announce(log);
     const migration = flags.migrate && migrateInBackground(flags, config, log, requests.stop);
     await whenAborted(requests.stop);
-    await Promise.all([stopCrew(crew, graceOf(config), log, requests.hurry), migration]);
+    await Promise.all([stopWorkers(workers, graceOf(config), log, requests.hurry), migration]);
   } finally {
     await server?.close();
   }
@@ -66,13 +66,18 @@ async function warnOfUnknownQueues({ queue }: MonitorFlags, connection: Connecti
   }
 }
 
-function startCrew(flags: MonitorFlags, connection: Connection, log: Log, metrics: Metrics | undefined): Promise<Crew> {
+function startWorkers(
+  flags: MonitorFlags,
+  connection: Connection,
+  log: Log,
+  metrics: Metrics | undefined,
+): Promise<Workers> {
   const { config, repository, inspector } = connection;
   if (flags.processes === undefined) return startLocalWorker({ flags, config, repository, log, counters: metrics });
   return startSupervisor({ flags, size: flags.processes, config, inspector, log, metrics });
 }
 
-function describeStart(flags: MonitorFlags, { config }: Connection, { queues }: Crew): string {
+function describeStart(flags: MonitorFlags, { config }: Connection, { queues }: Workers): string {
   const parts = [
     `Working on ${queues.join(', ')} with ${plural(config.handlers?.length ?? 0, 'handler')}`,
     flags.processes && `in ${plural(flags.processes, 'process', 'processes')}`,
@@ -81,9 +86,9 @@ function describeStart(flags: MonitorFlags, { config }: Connection, { queues }: 
   return parts.filter(Boolean).join(', ');
 }
 
-async function stopCrew(crew: Crew, graceMs: number, log: Log, hurry: AbortSignal): Promise<void> {
+async function stopWorkers(workers: Workers, graceMs: number, log: Log, hurry: AbortSignal): Promise<void> {
   const msg = `Stopping. Running commands have ${formatMs(graceMs)} to finish; a second signal hands them back now`;
   log({ level: 'info', event: 'stopping', graceMs, msg });
-  const stopped = crew.stop(graceMs);
-  await Promise.race([stopped, whenAborted(hurry).then(() => crew.stop(0))]);
+  const stopped = workers.stop(graceMs);
+  await Promise.race([stopped, whenAborted(hurry).then(() => workers.stop(0))]);
 }

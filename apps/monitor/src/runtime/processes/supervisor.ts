@@ -3,7 +3,7 @@ import { generateId, messageOf } from '@keelq/core/storage';
 import { formatMs } from '../../cli/terminal/text.js';
 import type { KeelqConfig } from '../../config/config.js';
 import type { Metrics } from '../../http/metrics.js';
-import type { Crew, WorkerFlags } from '../local-worker.js';
+import type { WorkerFlags, Workers } from '../local-worker.js';
 import type { Log, LogEntry } from '../log.js';
 import { rest } from '../signals.js';
 import { Child } from './child.js';
@@ -26,7 +26,7 @@ interface SupervisorOptions {
 }
 
 /** Rejects if a process cannot start the first time. From then on, one that ends is started again. */
-export async function startSupervisor(options: SupervisorOptions): Promise<Crew> {
+export async function startSupervisor(options: SupervisorOptions): Promise<Workers> {
   const seats = Array.from({ length: options.size }, (_, index) => new Seat(options, index + 1));
   let stopping = false;
   const stop = async (graceMs: number): Promise<void> => {

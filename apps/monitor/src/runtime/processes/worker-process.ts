@@ -20,14 +20,14 @@ async function start({ flags, id }: WorkerSetup): Promise<Service<StopRequest, W
   const config = await loadConfig(flags);
   const repository = createRedisRepository(repositoryOptions(flags, config));
   const counters = createCounters();
-  const crew = await startLocalWorker({ flags, config, repository, log, counters, id });
+  const worker = await startLocalWorker({ flags, config, repository, log, counters, id });
   const report = (): Promise<void> =>
-    tellParent<WorkerReply>({ type: 'report', status: crew.health().status, counters: counters.takeSnapshot() });
+    tellParent<WorkerReply>({ type: 'report', status: worker.health().status, counters: counters.takeSnapshot() });
   setInterval(report, REPORT_EVERY_MS);
   return {
-    details: { queues: crew.queues },
+    details: { queues: worker.queues },
     async onRequest({ graceMs }) {
-      await crew.stop(graceMs);
+      await worker.stop(graceMs);
       await Promise.all([report(), repository.close()]);
       await exit(0);
     },
