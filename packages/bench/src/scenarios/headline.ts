@@ -42,7 +42,7 @@ function cpu(reading: string, title: string, ...targets: Target[]): Metric {
 
 function steady(plan: Plan): Draft {
   const size = plan.scaled(STEADY_PER_SECOND * STEADY_SECONDS);
-  const load = { shape: '1kb-text', waitMs: [5, 35], perSecond: STEADY_PER_SECOND, warmUp: size } as const;
+  const load = { shape: '1kb-text', waitMs: [5, 35], perSecond: STEADY_PER_SECOND, warmUp: 3 * size } as const;
   return {
     id: 'steady/trickle',
     method:
