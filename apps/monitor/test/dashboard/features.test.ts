@@ -1,4 +1,4 @@
-import { createMemoryRepository, defineCommand, defineSchedule, handle } from '@keelq/core';
+import { createMemoryRepository, defineCommand, defineSchedule, handle, runPending } from '@keelq/core';
 import { until } from '@keelq/testkit';
 import { expect } from 'vitest';
 import { follow, poll, press, redis, row, shows, test, visit } from './chromium.js';
@@ -85,6 +85,13 @@ test('pauses and limits a tenant, and changes and resets the limits of a queue',
   await press(row(page, /^default/), 'Change limits');
   await press(page, 'Reset');
   await until(async () => (await inspector.status('default')).limits.rate === undefined);
+});
+
+test('says of a dormant schedule that no worker declares it', async () => {
+  const site = await startSite(redis);
+  await runPending(site.bus, { schedules: [defineSchedule('gone', Mail({}), { everyMs: 100 })] });
+  await site.work();
+  await shows(await visit(site, 'schedules'), 'No worker declares it');
 });
 
 test('changes a schedule, and sees its command in the tail and by name', async () => {
