@@ -26,7 +26,7 @@ export function planOf({ quick, scale }: Mode): Plan {
     sampleMs: (quick ? 80 : 250) * scale,
     headlineMs: (quick ? 500 : 2000) * scale,
     rounds: (full = 3) => (quick ? Math.min(full, 2) : full),
-    allowanceMs: quick ? 1000 : 7000,
+    allowanceMs: quick ? 1000 : 13_000,
     scaled,
     big: (size) => scaled(quick ? size / 10 : size),
   };

@@ -9,7 +9,7 @@ import {
   fitted,
   KEELQ_BOTH_WAYS,
   ON_REDIS,
-  withoutPrefetch,
+  TWICE_WITHOUT_PREFETCH,
 } from './lineups.js';
 import { type Draft, rate, type Scenario, section, TRAIL_NO_PEER, time } from './scenario.js';
 
@@ -31,7 +31,7 @@ function latency(plan: Plan): Draft[] {
       id: 'latency/due',
       method: 'The median over commands that are delayed by 15 ms, one at a time.',
       metrics: [time('p50', 'Start of a delayed command after its due time', TRAIL_NO_PEER)],
-      size: plan.scaled(10),
+      size: plan.scaled(30),
       prepare: beside(ON_REDIS, 'pick-up', { after: 'due', delays: true }),
     },
   ];
@@ -43,7 +43,7 @@ function ordering(plan: Plan): Draft[] {
     {
       id: 'feature/delayed',
       method: 'From the moment when all the commands fall due until the last outcome is recorded.',
-      metrics: [rate('Delayed until one moment, no-op drain', TWICE, withoutPrefetch(2))],
+      metrics: [rate('Delayed until one moment, no-op drain', TWICE, TWICE_WITHOUT_PREFETCH)],
       size: fitted(plan),
       prepare: beside(DRAINERS, 'due-drain', {}),
     },
@@ -52,7 +52,7 @@ function ordering(plan: Plan): Draft[] {
       method,
       metrics: [
         dispatchRate('Ten priorities, dispatch', TRAIL_NO_PEER),
-        rate('Ten priorities, no-op drain', TWICE, withoutPrefetch(2)),
+        rate('Ten priorities, no-op drain', TWICE, TWICE_WITHOUT_PREFETCH),
       ],
       size: fitted(plan),
       prepare: beside(WITH_BULLMQ, 'drain', { kind: 'prioritised', dispatch: 'lists' }),
@@ -62,7 +62,7 @@ function ordering(plan: Plan): Draft[] {
       method,
       metrics: [
         dispatchRate('1,000 ordering keys, dispatch', TRAIL_NO_PEER),
-        rate('1,000 ordering keys, no-op drain', TWICE, withoutPrefetch(2)),
+        rate('1,000 ordering keys, no-op drain', TWICE, TWICE_WITHOUT_PREFETCH),
       ],
       size: fitted(plan, 3000),
       prepare: beside([...KEELQ_BOTH_WAYS, 'GroupMQ'], 'drain', { kind: 'ordered', dispatch: 'lists' }),
@@ -93,7 +93,7 @@ function afterDispatch(plan: Plan): Draft[] {
         'keelq has `keepCompleted`, and BullMQ no `removeOnComplete`. Memory is the growth of `used_memory` from ' +
         "before the dispatch until after the drain. BullMQ's record still holds the payload, and keelq's does not.",
       metrics: [
-        rate('Completed commands kept, no-op drain', { ratio: 5 }, withoutPrefetch(2)),
+        rate('Completed commands kept, no-op drain', { ratio: 5 }, TWICE_WITHOUT_PREFETCH),
         {
           reading: 'keptBytes',
           title: 'Server memory per kept command',
@@ -108,7 +108,7 @@ function afterDispatch(plan: Plan): Draft[] {
     {
       id: 'life/events',
       method: "Ends when `bus.events`, or `QueueEvents`, has reported every outcome in the worker's process.",
-      metrics: [rate('With a reader of events, no-op drain', { ratio: 5 }, withoutPrefetch(2))],
+      metrics: [rate('With a reader of events, no-op drain', { ratio: 5 }, TWICE_WITHOUT_PREFETCH)],
       size: fitted(plan),
       prepare: beside(WITH_BULLMQ, 'drain', { events: true }),
     },

@@ -14,7 +14,7 @@ import {
   fitted,
   GRAPHILE,
   ON_REDIS,
-  withoutPrefetch,
+  TWICE_WITHOUT_PREFETCH,
 } from './lineups.js';
 import {
   count,
@@ -42,13 +42,15 @@ function cpu(reading: string, title: string, ...targets: Target[]): Metric {
 
 function steady(plan: Plan): Draft {
   const size = plan.scaled(STEADY_PER_SECOND * STEADY_SECONDS);
+  // Node goes on compiling, on other threads, for the first 5,000 calls or so.
   const load = { shape: '1kb-text', waitMs: [5, 35], perSecond: STEADY_PER_SECOND, warmUp: 3 * size } as const;
   return {
     id: 'steady/trickle',
     method:
       `${STEADY_PER_SECOND} commands a second of 1 KB each arrive one by one, and their handlers wait 5 to 35 ms. ` +
       'The producer, the worker and the server are three processes, and CPU is their user and system time, threads ' +
-      `included. The wait runs from the call to dispatch until the handler starts. A sample lasts ${STEADY_SECONDS} s.`,
+      `included. The wait runs from the call to dispatch until the handler starts. A sample lasts ${STEADY_SECONDS} s, ` +
+      'after a warm-up as long as four.',
     metrics: [
       { ...cpu('cpu', 'Steady load: total CPU per command', bullmq(2), beeQueue(1)), charted: true },
       cpu('serverCpu', "Steady load: of that, the server's", bullmq(2.5), beeQueue(1.3)),
@@ -64,13 +66,14 @@ function steady(plan: Plan): Draft {
       { ...cpu('workerCpu', "Steady load: the worker's CPU per command"), section: IN_DETAIL },
     ],
     size,
+    rounds: 5,
     isolated: true,
     prepare: apart(ON_REDIS, 'steady', load),
   };
 }
 
 function slots(plan: Plan): Draft {
-  const targets = [{ ratio: 0.97, against: NO_QUEUE }, TRAIL_NO_PEER, withoutPrefetch(1)];
+  const targets = [{ ratio: 0.97, against: NO_QUEUE }, TRAIL_NO_PEER, TWICE_WITHOUT_PREFETCH];
   return {
     id: 'drain/slots',
     method:
@@ -92,7 +95,7 @@ function drain(plan: Plan): Draft {
       "Handlers that do nothing, so this is each queue's own ceiling and not what an application will see. With " +
       'prefetch, keelq claims ahead of its free slots, as graphile-worker does in its batched mode; BullMQ and ' +
       'bee-queue do not. A sample lasts about 2 s.',
-    metrics: [{ ...rate('No-op drain', { ratio: 5 }, withoutPrefetch(2)), charted: true }],
+    metrics: [{ ...rate('No-op drain', { ratio: 5 }, TWICE_WITHOUT_PREFETCH), charted: true }],
     size: fitted(plan, 2000, MILLION / 2, plan.headlineMs),
     rounds: 2,
     prepare: beside([...DRAINERS, GRAPHILE], 'drain', {}),

@@ -22,10 +22,7 @@ export const ON_REDIS: readonly Name[] = ['keelq', 'BullMQ', 'bee-queue'];
 export const KEELQ_BOTH_WAYS: readonly Name[] = ['keelq', NO_PREFETCH];
 export const DRAINERS: readonly Name[] = [...KEELQ_BOTH_WAYS, 'BullMQ', 'bee-queue'];
 export const GRAPHILE = 'graphile-worker';
-
-export function withoutPrefetch(ratio: number): { ratio: number; of: string } {
-  return { ratio, of: NO_PREFETCH };
-}
+export const TWICE_WITHOUT_PREFETCH = { ratio: 2, of: NO_PREFETCH };
 
 /** Prefetch has no part in dispatching, so that figure is given once. */
 export function dispatchRate(title: string, ...targets: Target[]): Metric {

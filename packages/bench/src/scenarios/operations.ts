@@ -1,6 +1,7 @@
 import type { Plan } from '../run/plan.js';
 import type { FallbackParams } from '../workloads/fallback.js';
-import { backlog, MILLION } from './fixtures.js';
+import type { Kind } from '../workloads/items.js';
+import { backlog, fillWith, MILLION } from './fixtures.js';
 import { entriesOf, fitted, plainEntry } from './lineups.js';
 import { count, type Draft, type Entry, type Lineup, PLAIN, rate, type Scenario, section } from './scenario.js';
 
@@ -16,6 +17,33 @@ function largeBacklog(plan: Plan): Draft {
       return { entries: [...loaded, await plainEntry(lab, 'drain', {})] };
     },
   };
+}
+
+/** A drain on a queue that also holds commands which cannot run yet. */
+function besideOthers(plan: Plan, id: string, title: string, others: { kind: Kind; size: number }, kind?: Kind): Draft {
+  return {
+    id,
+    method: 'The others are on the same queue, and not due until tomorrow. "plain keelq" has an empty server.',
+    metrics: [rate(title, { ratio: 0.9 })],
+    size: fitted(plan),
+    async prepare(lab) {
+      const server = await lab.newServer();
+      await fillWith(lab, server, others.size, others.kind);
+      return {
+        entries: [...entriesOf(['keelq'], server, 'drain', { kind }), await plainEntry(lab, 'drain', { kind })],
+      };
+    },
+  };
+}
+
+function crowdedQueues(plan: Plan): Draft[] {
+  const delayed = { kind: 'tomorrow', size: plan.big(MILLION) } as const;
+  const blocked = { kind: 'busy-key', size: plan.big(100_000) } as const;
+  const besideKey = `1,000 ordering keys, no-op drain while ${count(blocked.size)} wait under another`;
+  return [
+    besideOthers(plan, 'scale/delayed', `No-op drain while ${count(delayed.size)} others are delayed`, delayed),
+    besideOthers(plan, 'scale/busy-key', besideKey, blocked, 'ordered'),
+  ];
 }
 
 function monitor(plan: Plan): Draft {
@@ -60,5 +88,10 @@ function outage(plan: Plan): Draft[] {
 }
 
 export function operations(plan: Plan): Scenario[] {
-  return section('Backlogs, outages and the command line', [largeBacklog(plan), ...outage(plan), monitor(plan)]);
+  return section('Backlogs, outages and the command line', [
+    largeBacklog(plan),
+    ...crowdedQueues(plan),
+    ...outage(plan),
+    monitor(plan),
+  ]);
 }

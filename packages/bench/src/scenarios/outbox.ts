@@ -1,5 +1,5 @@
 import type { Plan } from '../run/plan.js';
-import { beside, fitted, GRAPHILE, KEELQ_BOTH_WAYS, withoutPrefetch } from './lineups.js';
+import { beside, fitted, GRAPHILE, KEELQ_BOTH_WAYS, TWICE_WITHOUT_PREFETCH } from './lineups.js';
 import { type Draft, rate, type Scenario, section, TRAIL_NO_PEER, time } from './scenario.js';
 
 const IDLE_MS = 4000;
@@ -34,7 +34,7 @@ export function outbox(plan: Plan): Scenario[] {
       method:
         "From starting the relay, or graphile-worker, on a full table in the same Postgres. keelq's time includes " +
         'moving the rows to Redis and running them.',
-      metrics: [rate('Backlog of rows, no-op drain', { ratio: 2 }, withoutPrefetch(2))],
+      metrics: [rate('Backlog of rows, no-op drain', { ratio: 2 }, TWICE_WITHOUT_PREFETCH)],
       size: fitted(plan, 2000, 200_000, 2 * plan.sampleMs),
       rounds: 2,
       prepare: beside([...KEELQ_BOTH_WAYS, GRAPHILE], 'drain', { outbox: 'worker' }),

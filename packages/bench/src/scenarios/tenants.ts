@@ -2,7 +2,7 @@ import type { Plan } from '../run/plan.js';
 import type { Size } from '../run/sampling.js';
 import type { Kind } from '../workloads/items.js';
 import { fillWith, MILLION } from './fixtures.js';
-import { apart, entriesOf, fitted, KEELQ_BOTH_WAYS, plainEntry, withoutPrefetch } from './lineups.js';
+import { apart, entriesOf, fitted, KEELQ_BOTH_WAYS, plainEntry, TWICE_WITHOUT_PREFETCH } from './lineups.js';
 import { count, type Draft, PLAIN, rate, type Scenario, section, time } from './scenario.js';
 
 const HANDLER_MS = 10;
@@ -13,7 +13,7 @@ function drain(name: string, kind: Kind, tenants: number, size: Size, rounds?: n
   const targets = [
     { ratio: 0.5, against: PLAIN },
     { ratio: 10, against: 'GroupMQ' },
-    { ...withoutPrefetch(2), against: 'GroupMQ' },
+    { ...TWICE_WITHOUT_PREFETCH, against: 'GroupMQ' },
   ];
   return {
     id: `tenants/${name}`,

@@ -12,7 +12,7 @@ import {
   GRAPHILE,
   KEELQ_BOTH_WAYS,
   ON_REDIS,
-  withoutPrefetch,
+  TWICE_WITHOUT_PREFETCH,
 } from './lineups.js';
 import { type Draft, rate, type Scenario, section, TRAIL_NO_PEER } from './scenario.js';
 
@@ -22,7 +22,7 @@ function drain(plan: Plan, concurrency: number): Draft {
   return {
     id: `drain/c${concurrency}`,
     method: 'The no-op drain with fewer slots.',
-    metrics: [rate(`No-op drain, concurrency ${concurrency}`, TWICE, withoutPrefetch(2))],
+    metrics: [rate(`No-op drain, concurrency ${concurrency}`, TWICE, TWICE_WITHOUT_PREFETCH)],
     size: fitted(plan, 300),
     prepare: beside(DRAINERS, 'drain', { concurrency }),
   };
@@ -32,7 +32,7 @@ function fourProcesses(plan: Plan): Draft {
   return {
     id: 'drain/processes',
     method: 'Four processes with 100 slots each share one queue, and the cores of the machine with its server.',
-    metrics: [rate('No-op drain, four worker processes', TWICE, withoutPrefetch(2))],
+    metrics: [rate('No-op drain, four worker processes', TWICE, TWICE_WITHOUT_PREFETCH)],
     size: fitted(plan, 4000, 200_000, 2 * plan.sampleMs),
     isolated: true,
     prepare: beside(DRAINERS, 'fleet-drain', { processes: 4 }),
@@ -44,7 +44,7 @@ function dispatch(plan: Plan, name: string, title: string, callers: number | und
     id: `dispatch/${name}`,
     method: 'From the first call until the last has resolved, with no worker running.',
     metrics: [rate(`Dispatch, ${title}`, ...targets)],
-    size: fitted(plan, callers === 1 ? 300 : 2000),
+    size: fitted(plan, callers === 1 ? 300 : 2000, 200_000, 2 * plan.sampleMs),
     prepare: besideOnEmpty(ON_REDIS, 'dispatch', { callers }),
   };
 }
@@ -56,8 +56,8 @@ function durable(plan: Plan, appendOnly: 'always' | 'everysec'): Draft {
     method:
       'The server keeps an append-only file in the folder for temporary files. Postgres has `fsync` on, and ' +
       '`synchronous_commit` on beside `always` and off beside `everysec`. There are 100 callers.',
-    metrics: [dispatchRate(`${title}, dispatch`, TWICE), rate(`${title}, no-op drain`, TWICE, withoutPrefetch(2))],
-    size: fitted(plan, 500),
+    metrics: [dispatchRate(`${title}, dispatch`, TWICE), rate(`${title}, no-op drain`, TWICE, TWICE_WITHOUT_PREFETCH)],
+    size: fitted(plan, 500, 200_000, 3 * plan.sampleMs),
     async prepare(lab) {
       const [{ url }, database] = await Promise.all([
         lab.newServer({ appendOnly }),
@@ -75,7 +75,7 @@ function cluster(plan: Plan): Draft {
     method: "99 slots: one keelq worker, or three of BullMQ with 33 each. bee-queue's client has no cluster mode.",
     metrics: [
       dispatchRate(`${title}, dispatch`, TRAIL_NO_PEER),
-      rate(`${title}, no-op drain`, TWICE, withoutPrefetch(2)),
+      rate(`${title}, no-op drain`, TWICE, TWICE_WITHOUT_PREFETCH),
     ],
     size: fitted(plan),
     async prepare(lab) {
@@ -95,9 +95,10 @@ function payloads(plan: Plan, shape: Shape, title: string): Draft {
       'for 1 MB.',
     metrics: [
       dispatchRate(`${title}, dispatch`, TRAIL_NO_PEER),
-      rate(`${title}, no-op drain`, TRAIL_NO_PEER, withoutPrefetch(1)),
+      rate(`${title}, no-op drain`, TRAIL_NO_PEER, TWICE_WITHOUT_PREFETCH),
     ],
     size: shape.startsWith('1mb') ? fitted(plan, 10, 200) : fitted(plan, 300, 20_000),
+    rounds: 5,
     prepare: beside(DRAINERS, 'drain', { shape, dispatch: 'lists' }),
   };
 }

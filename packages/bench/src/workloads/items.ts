@@ -4,6 +4,7 @@ import { type Payload, payloadMaker, type Shape } from './payloads.js';
 /** How many ordering keys, debounce keys or tenants the commands take in turn. */
 const KEYS = 1000;
 const MANY_TENANTS = 100_000;
+const DAY_MS = 86_400_000;
 /** A worker has this many slots, and so at most this many commands between their claim and their start. */
 const MOST_SLACK = 100;
 
@@ -14,6 +15,8 @@ const KINDS = {
   prioritised: (payload: Payload): Item => ({ payload, priority: priorityOf(payload.n) }),
   ordered: (payload: Payload): Item => ({ payload, orderingKey: `key-${payload.n % KEYS}` }),
   debounced: (payload: Payload): Item => ({ payload, debounceKey: `key-${payload.n % KEYS}` }),
+  tomorrow: (payload: Payload): Item => ({ payload, runAt: Date.now() + DAY_MS + (payload.n % DAY_MS) }),
+  'busy-key': (payload: Payload): Item => ({ payload, orderingKey: 'busy', runAt: Date.now() + DAY_MS }),
   'one-tenant': (payload: Payload): Item => ({ payload, tenant: 'busy' }),
   tenants: (payload: Payload): Item => ({ payload, tenant: `tenant-${payload.n % KEYS}` }),
   'many-tenants': (payload: Payload): Item => ({ payload, tenant: `tenant-${payload.n % MANY_TENANTS}` }),
