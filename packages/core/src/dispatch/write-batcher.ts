@@ -182,7 +182,8 @@ function include(batch: Batch, entry: Entry, bytes: number): void {
  */
 function halve(batches: Batch[]): void {
   const { entries, ordered } = batches[0] as Batch;
-  if (ordered || entries.length < WORTH_HALVING) return;
+  // The callers of a request wait for a worker, which gains more from getting them together.
+  if (ordered || entries.length < WORTH_HALVING || entries[0]?.command.watch !== undefined) return;
   const [first, second] = [emptyBatch(), emptyBatch()];
   entries.forEach((entry, index) => {
     include(index < entries.length / 2 ? first : second, entry, sizeOf(entry.command));
