@@ -1,4 +1,5 @@
 // What steps do on any repository. The Redis repository's tests run these too.
+import { EventEmitter, once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   createCommandBus,
@@ -206,6 +207,17 @@ export function stepScenarios(open) {
       expect([await result(), [...seen]]).toEqual([winners, winners]);
     },
   );
+
+  scenario('a sleep ends on time beside a step that is at work', async ({ expect, start }) => {
+    const { result } = await start(async (step) => {
+      const work = new EventEmitter();
+      const slow = step.run('slow', () => once(work, 'done').then(() => 'the work'));
+      const winner = await Promise.race([slow, step.sleep('deadline', 20).then(() => 'the deadline')]);
+      await step.run('release', () => work.emit('done'));
+      return [winner, await slow];
+    });
+    expect(await result()).toEqual(['the deadline', 'the work']);
+  });
 
   scenario('the loser of a race does not suspend a handler that has returned', async ({ expect, start }) => {
     const middleware = [{ execute: (_, next) => next().finally(() => delay(20)) }];

@@ -18,15 +18,18 @@ export async function runStep(
   { name, record }: OpenStep,
   work: (context: StepContext) => unknown,
 ): Promise<StepOutcome> {
-  const { host, bus, journal } = scope;
+  const { host, bus, journal, sleepers } = scope;
   const { kind, order, startedAt } = record;
   const attempt = attemptAt(record);
   const context = new StepAttempt(host, name, attempt);
   let value: unknown;
+  sleepers.running += 1;
   try {
     value = await insideStep(scope, name, () => work(context));
   } catch (error) {
     return failAttempt(scope, name, { ...record, attempts: attempt }, error);
+  } finally {
+    sleepers.running -= 1;
   }
   // Work that could see the abort may have returned early, with half a value.
   if (host.abortReason && host.signalWasRead) throw host.abortReason;

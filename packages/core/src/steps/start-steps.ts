@@ -4,6 +4,7 @@ import { checkKnown, checkName, checkTypes, invalidOption } from '../limits.js';
 import { callStep } from './call-step.js';
 import { readHeldKeys } from './held-keys.js';
 import { runStep } from './run-step.js';
+import { Sleepers } from './sleepers.js';
 import type { StepHost } from './step-host.js';
 import { StepJournal } from './step-journal.js';
 import type { StepScope } from './step-outcome.js';
@@ -38,7 +39,7 @@ export function behind(step: Steps): StepsBehind {
 export function startSteps(host: StepHost, bus: BusConfig, heldKeys = () => readHeldKeys(bus, host)): RunningSteps {
   let runner: StepRunner | undefined;
   const take: StepRunner['take'] = (kind, name, check, act) => {
-    runner ??= new StepRunner({ host, bus, journal: new StepJournal(host), heldKeys });
+    runner ??= new StepRunner({ host, bus, journal: new StepJournal(host), sleepers: new Sleepers(host), heldKeys });
     return runner.take(kind, name, check, act);
   };
   const elsewhere: StepsBehind = { host, heldKeys };

@@ -1,6 +1,7 @@
 import type { BusConfig } from '../bus/config.js';
 import { hasCode, type KeelqError, PermanentError } from '../errors.js';
 import { type StoredError, toStoredError } from '../storage/stored-error.js';
+import type { Sleepers } from './sleepers.js';
 import type { StepHost } from './step-host.js';
 import type { StepJournal } from './step-journal.js';
 import type { StepRecord } from './step-record.js';
@@ -10,13 +11,16 @@ import { STEP_LIMITS } from './steps.js';
 export type StepOutcome =
   | { readonly type: 'value'; readonly value: unknown }
   | { readonly type: 'failure'; readonly error: StoredError }
-  | { readonly type: 'wait'; readonly wakeAt?: number };
+  | { readonly type: 'wait'; readonly wakeAt?: number }
+  /** The runner chooses when a sleep ends, at `until` or later, and then has `end` record that. */
+  | { readonly type: 'sleep'; readonly until: number; end(): Promise<void> };
 
 /** What the steps of one run have in common. */
 export interface StepScope {
   readonly host: StepHost;
   readonly bus: BusConfig;
   readonly journal: StepJournal;
+  readonly sleepers: Sleepers;
   /** Looks up the ordering keys that the command and its ancestors hold. */
   heldKeys(): Promise<string[]>;
 }

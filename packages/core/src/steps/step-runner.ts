@@ -32,8 +32,10 @@ export class StepRunner {
   readonly #thrown = new Map<unknown, string>();
   /** The failed steps after which the handler has taken no other. */
   #unanswered: string[] = [];
+  /** Set once a step other than a sleep has to wait. */
   #wait: { wakeAt: number | undefined } | undefined;
   #stop: { error: unknown } | undefined;
+  #reviewing = false;
 
   constructor(scope: StepScope) {
     this.#scope = scope;
@@ -50,8 +52,10 @@ export class StepRunner {
     return new Promise((resolve, reject) => {
       if (this.#stop) return;
       this.#endings.noteTaken();
-      this.#work(this.#outcomeOf(kind, name, act), (outcome) => {
+      const outcome = this.#outcomeOf(kind, name, act);
+      this.#work(kind === 'run' ? outcome : this.#aheadOfSleeps(outcome), (outcome) => {
         if (outcome.type === 'value') this.#tell(name, () => resolve(outcome.value as Value));
+        else if (outcome.type === 'sleep') this.#sleep(outcome, () => this.#tell(name, resolve as () => void));
         else if (outcome.type === 'wait') this.#waitUntil(outcome.wakeAt);
         else this.#tellFailure(name, outcome.error, reject);
       });
@@ -71,6 +75,26 @@ export class StepRunner {
       },
     );
     this.#working.add(working);
+  }
+
+  /** No sleep ends until this step has found out whether it has ended itself. */
+  #aheadOfSleeps(outcome: Promise<StepOutcome>): Promise<StepOutcome> {
+    const { sleepers } = this.#scope;
+    sleepers.looking += 1;
+    return outcome.finally(() => {
+      sleepers.looking -= 1;
+    });
+  }
+
+  #sleep({ until, end }: Extract<StepOutcome, { type: 'sleep' }>, tell: () => void): void {
+    const { host, sleepers } = this.#scope;
+    // A sleep that is alone has nothing to give way to.
+    if (until <= host.now() && !this.#endings.hasCompany) {
+      this.#work(end(), tell);
+      return;
+    }
+    sleepers.add(until, () => this.#work(end(), tell));
+    this.#review();
   }
 
   #admit(name: string): void {
@@ -141,26 +165,32 @@ export class StepRunner {
   }
 
   #waitUntil(wakeAt: number | undefined): void {
-    const earlier = this.#wait?.wakeAt;
-    this.#wait = { wakeAt: earlier === undefined ? wakeAt : Math.min(earlier, wakeAt ?? earlier) };
-    this.#endIfIdle();
+    this.#wait = { wakeAt: earlierOf(this.#wait?.wakeAt, wakeAt) };
+    this.#review();
   }
 
   #leave(working: Promise<unknown>): void {
     this.#working.delete(working);
-    if (this.#wait || this.#stop) this.#endIfIdle();
+    if (this.#wait || this.#stop || !this.#scope.sleepers.isEmpty) this.#review();
   }
 
-  /** The turn of the event loop lets another branch of the handler reach its next step. Fake timers leave this one alone. */
-  #endIfIdle(): void {
-    if (this.#working.size > 0) return;
+  /**
+   * Ends the sleeps that are due, and then the run if no step is at work. The turn of the event loop lets another branch
+   * of the handler reach its next step first. Fake timers leave this one alone.
+   */
+  #review(): void {
+    if (this.#reviewing) return;
+    this.#reviewing = true;
     void nextTurn().then(() => {
-      const { host, journal } = this.#scope;
-      if (this.#working.size > 0 || this.#stop === ENDED || host.handlerEnded) return;
+      this.#reviewing = false;
+      const { host, journal, sleepers } = this.#scope;
+      if (this.#stop === ENDED || host.handlerEnded) return;
+      sleepers.endDue();
       const stop = this.#stop;
+      if (this.#working.size > 0 || (!stop && !this.#wait && sleepers.isEmpty)) return;
       this.#stop = ENDED;
       if (stop) host.fail(stop.error);
-      else host.suspend(this.#wait?.wakeAt, journal.signals);
+      else host.suspend(earlierOf(this.#wait?.wakeAt, sleepers.wakeAt), journal.signals);
     });
   }
 
@@ -185,6 +215,10 @@ export class StepRunner {
     const { cause, errors } = error as { cause?: unknown; errors?: unknown };
     return [cause, ...(Array.isArray(errors) ? errors : [])].flatMap((inner) => this.#stepsBehind(inner, depth + 1));
   }
+}
+
+function earlierOf(a: number | undefined, b: number | undefined): number | undefined {
+  return a === undefined || b === undefined ? (a ?? b) : Math.min(a, b);
 }
 
 /** Takes the place of `#stop` once the host has been told, so that nothing more starts and it is told only once. */

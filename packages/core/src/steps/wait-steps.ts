@@ -21,14 +21,10 @@ export async function sleepStep(
   { name, record, isNew }: OpenStep,
   duration: number | Date,
 ): Promise<StepOutcome> {
-  const now = host.now();
   const until = record.until ?? Math.ceil(types.isDate(duration) ? duration.getTime() : record.startedAt + duration);
-  if (until <= now) {
-    await journal.save(name, { ...record, state: 'succeeded', until, endedAt: now });
-    return { type: 'value', value: undefined };
-  }
-  if (isNew) await journal.save(name, { ...record, until });
-  return { type: 'wait', wakeAt: until };
+  if (isNew && until > host.now()) await journal.save(name, { ...record, until });
+  const end = (): Promise<void> => journal.save(name, { ...record, state: 'succeeded', until, endedAt: host.now() });
+  return { type: 'sleep', until, end };
 }
 
 export async function waitStep(
