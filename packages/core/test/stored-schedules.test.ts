@@ -163,6 +163,18 @@ test('a name that workers declare in two queues needs the queue', async () => {
   expect((await schedules.list()).schedules.map(({ paused }) => paused)).toEqual([false, true]);
 });
 
+test('a declared schedule that has moved is found by its name, past the dormant one that it left', async () => {
+  const { bus, schedules } = services();
+  const [before, after] = [Digest('a'), Mail()].map((command) => [defineSchedule('a', command, { everyMs: HOUR })]);
+  await runPending(bus, { schedules: before });
+  await bus.advance(HOUR);
+  await runPending(bus, { schedules: after });
+  expect(await schedules.pause('a')).toBe(true);
+  expect(await schedules.get('a')).toMatchObject({ queue: 'mail', paused: true });
+  expect(await schedules.get('a', { queue: 'default' })).toMatchObject({ dormant: true });
+  await expect(schedules.remove('a')).rejects.toThrow('Several queues');
+});
+
 test.each([1, 3, 4, 500])('pages of %i list every schedule once, queue by queue and soonest first', async (limit) => {
   const { schedules } = services();
   const define = (n) => defineSchedule(`s${n}`, n < 4 ? Digest('') : Mail(), { everyMs: (n + 1) * HOUR });

@@ -67,7 +67,10 @@ export async function changeSchedule(
   name: string,
   only: string | undefined,
 ): Promise<ScheduleOutcome> {
-  const queues = (await findNamed(repository, name, only)).map(({ queue }) => queue);
+  const named = await findNamed(repository, name, only);
+  // As in `bus.schedules`, only `remove` may mean the dormant one that a move to another queue has left.
+  const live = action === 'remove' ? [] : named.filter(({ dormant }) => !dormant);
+  const queues = (live.length > 0 ? live : named).map(({ queue }) => queue);
   if (queues.length > 1)
     throw misuse(`The schedule "${name}" is in several queues (${queues.join(', ')}). Choose one with --queue`);
   const [queue] = queues;

@@ -109,6 +109,9 @@ test('a schedule that no worker declares is not shown as overdue', async ({ scen
   await runPending(scene.bus, { schedules });
   await until(async () => (await runPending(scene.bus)) && (await scene.bus.schedules.get('beat')).dormant);
   expect((await scene.run(['schedules'])).stdout).toMatch(/beat .* when a worker declares it/);
+  const moved = { name: 'note', queue: 'mail', payload: 1 };
+  await scene.bus.schedules.upsert(defineSchedule('beat', moved, { everyMs: 3_600_000 }));
+  expect(await scene.json(['schedules', 'pause', 'beat'])).toMatchObject({ queue: 'mail' });
 });
 
 test('a schedule is paused, triggered and removed with no worker', async ({ scene, expect }) => {

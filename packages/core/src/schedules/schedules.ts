@@ -76,6 +76,12 @@ interface Located {
   readonly schedule: StoredSchedule;
 }
 
+function onlyOne(name: string, found: readonly Located[]): Located | undefined {
+  if (found.length <= 1) return found[0];
+  const where = found.map(({ queue }) => queue).join(', ');
+  throw misuse(`Several queues have a schedule named "${name}" (${where}). Say which with { queue }`);
+}
+
 export class BusSchedules implements Schedules {
   readonly #bus: BusInternals;
   #madeEditor: ScheduleEditor | undefined;
@@ -98,7 +104,8 @@ export class BusSchedules implements Schedules {
   }
 
   async remove(name: string, options?: ScheduleLookup): Promise<boolean> {
-    const found = await this.#locate(name, options);
+    // Beside a dormant one, nothing says which of the two is meant.
+    const found = onlyOne(name, await this.#find(name, options));
     return found !== undefined && this.#editor.remove(found.queue, name);
   }
 
@@ -163,14 +170,19 @@ export class BusSchedules implements Schedules {
     return this.#nextQueueLook;
   }
 
-  async #locate(name: string, options: ScheduleLookup = {}): Promise<Located | undefined> {
+  /** A deploy that moves a command to another queue leaves its schedule dormant in the old one, where it is passed over. */
+  async #locate(name: string, options?: ScheduleLookup): Promise<Located | undefined> {
+    const found = await this.#find(name, options);
+    if (found.length <= 1) return found[0];
+    const live = found.filter(({ schedule }) => parseRecord(schedule)?.missedAt === undefined);
+    return onlyOne(name, live.length > 0 ? live : found);
+  }
+
+  async #find(name: string, options: ScheduleLookup = {}): Promise<Located[]> {
     checkName("A schedule's name", name);
     checkKnown('A call on a schedule', options, ['queue']);
     const queues = options.queue === undefined ? await this.#queues() : [checkQueue(options.queue)];
-    const found = await this.#findIn(queues, name);
-    if (found.length <= 1) return found[0];
-    const where = found.map(({ queue }) => queue).join(', ');
-    throw misuse(`Several queues have a schedule named "${name}" (${where}). Say which with { queue }`);
+    return this.#findIn(queues, name);
   }
 
   async #findIn(queues: readonly string[], name: string): Promise<Located[]> {
