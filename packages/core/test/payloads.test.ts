@@ -55,6 +55,15 @@ describe('a field that the schema drops', () => {
     }
   }
 
+  /** As in decimal.js, each instance has a function among its fields. */
+  class Decimal {
+    constructor(value) {
+      Object.assign(this, { constructor: Decimal, digits: String(value) });
+    }
+  }
+  const toDecimal = z.any().transform((value) => new Decimal(value));
+  const columns = (value) => Object.fromEntries(Array.from({ length: 190 }, (_, index) => [`c${index}`, value]));
+
   test.each([
     ['at the top', email, row, kept, kept],
     ['in a list', z.array(email), [row, row], [kept, kept], [kept, kept]],
@@ -96,11 +105,46 @@ describe('a field that the schema drops', () => {
       { price: expect.objectContaining({ cents: 5 }), ...kept },
       { price: expect.objectContaining({ cents: 5 }), to: 'a@b' },
     ],
+    [
+      'beside a string or a date that becomes an instance with a function in it',
+      z.object({ price: toDecimal, at: toDecimal }),
+      { price: '1.5', at: new Date(5), ...row },
+      { price: '1.5', at: new Date(5) },
+      { price: new Decimal('1.5'), at: new Decimal(new Date(5)) },
+    ],
+    [
+      'that the schema read, among many that it converts',
+      z.preprocess(lowerKeys, z.object(columns(z.coerce.number()))),
+      { ...columns('1'), EMAIL: 'a@b' },
+      columns('1'),
+      columns(1),
+    ],
+    [
+      'that the schema read, beside a random default',
+      z.array(z.preprocess(lowerKeys, email.extend({ id: z.string().default(randomUUID) }))),
+      [{ EMAIL: 'a@b', HASH: 'x' }],
+      [{ EMAIL: 'a@b', id: expect.any(String) }],
+      [{ ...kept, id: expect.any(String) }],
+    ],
     ['that the schema read', z.preprocess(lowerKeys, email), { EMAIL: 'a@b', HASH: 'x' }, { EMAIL: 'a@b' }, kept],
   ])('is not stored: %s', async (_, schema, payload, stored, got) => {
     const sent = await send(schema, payload);
     expect([sent.stored, sent.got]).toStrictEqual([stored, got]);
   });
+
+  test.for([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12])(
+    'is not stored if a default time changes after %i runs',
+    async (runs) => {
+      let count = 0;
+      const defaults = {
+        id: z.string().default(randomUUID),
+        at: z.date().default(() => new Date(count++ < runs ? 1 : 2)),
+      };
+      const { stored, got } = await send(z.preprocess(lowerKeys, email.extend(defaults)), row);
+      expect(stored).not.toHaveProperty('hash');
+      expect(got).toMatchObject(kept);
+    },
+  );
 
   test('is ignored by assertDispatched', async () => {
     const { bus, Send } = await send(email, row);
@@ -136,6 +180,11 @@ describe('a field that the schema drops', () => {
     ).toBe(2);
     const salted = optional.transform(({ cents }) => `${cents} ${randomUUID()}`);
     expect((await send(salted, { cents: 5 })).got).toMatch(/^5 /);
+    const withId = z.preprocess(
+      (value) => ({ id: `${value.shop} ${randomUUID()}`, ...value }),
+      z.object({ id: z.string() }),
+    );
+    expect((await send(withId, { shop: 5 })).got.id).toMatch(/^5 /);
   });
 
   test("leaves the handler with the schema's output of the whole input", async () => {

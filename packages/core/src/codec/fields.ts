@@ -104,25 +104,53 @@ export function sameData(a: unknown, b: unknown, depth = 0): boolean {
   return items.length === others.length && items.every((item, index) => sameData(item, others[index], depth + 1));
 }
 
-/** Reads every value within another. `opaque` has those that are a function, or an instance that shows no field. */
-export function valuesIn(root: unknown): { values: Set<unknown>; opaque: unknown[] } {
+/** Reads every value within another, and returns them all. It does not look into those of `closed`. */
+export function valuesIn(root: unknown, closed?: ReadonlySet<unknown>): Set<unknown> {
   const values = new Set([root]);
-  const opaque: unknown[] = [];
   // A Set's iterator also reaches what is added on the way.
   for (const value of values) {
+    if (closed?.has(value)) continue;
     const inner = isPlainObject(value) || isInstance(value) ? Object.values(value) : itemsOf(value);
-    if (typeof value === 'function' || (inner?.length === 0 && isInstance(value))) opaque.push(value);
     for (const item of Object.values(inner ?? [])) values.add(item);
   }
-  return { values, opaque };
+  return values;
 }
 
-/** The instances that the output has in a place where the input has that very instance, a string or a number. */
+/** True for a value that does not show what it holds: a function, or an instance with no public field. */
+export function isOpaque(value: unknown): boolean {
+  return typeof value === 'function' || (isInstance(value) && Object.keys(value).length === 0);
+}
+
+/** True for a value that has no fields for a schema to drop. */
+function isSingleValue(value: unknown): boolean {
+  return ['string', 'number', 'bigint', 'boolean'].includes(typeof value) || tagOf(value) === 'Date';
+}
+
+/**
+ * A copy of the input with the defaults that differ between two of its outputs, as the first has them. Those are the single
+ * values in places where the input has no field.
+ */
+export function withChangingDefaults(input: unknown, first: unknown, second: unknown, depth = 0): unknown {
+  if (input === first || Object(first) !== first || Object(second) !== second || depth > LIMITS.payloadDepth)
+    return input;
+  const [made, madeAgain] = [first as Fields, second as Fields];
+  const descend = (value: unknown, key: string | number): unknown =>
+    withChangingDefaults(value, made[key], madeAgain[key], depth + 1);
+  if (Array.isArray(input)) return input.map(descend);
+  if (!isPlainObject(input)) return input;
+  const given = Object.entries(input).map(([key, value]) => [key, descend(value, key)]);
+  const defaults = Object.entries(made).filter(
+    ([key, value]) => input[key] === undefined && isSingleValue(value) && !sameData(value, madeAgain[key]),
+  );
+  return Object.fromEntries([...given, ...defaults]);
+}
+
+/** The instances that the output has in a place where the input has that very instance or a single value. */
 export function instancesInPlace(input: unknown, output: unknown): Set<unknown> {
   const found = new Set<unknown>();
   const visited = new Set<unknown>();
   function visit(given: unknown, made: unknown, depth: number): void {
-    if (isInstance(made) && (given === made || ['string', 'number', 'bigint'].includes(typeof given))) found.add(made);
+    if (isInstance(made) && (given === made || isSingleValue(given))) found.add(made);
     if (Object(given) !== given || visited.has(made) || depth > LIMITS.payloadDepth) return;
     visited.add(made);
     if (!isPlainObject(made) && !Array.isArray(made)) return;

@@ -7,7 +7,8 @@
 // 1. If the output has every field of the input, there is nothing to find. This is the usual case, and runs nothing.
 // 2. Cut the input to the shape of the output. If the schema makes the same output of that, it is the answer.
 // 3. Otherwise the schema renames or computes. Run it on a watched copy, and keep the fields that it read.
-// 4. It may have read a field only to discard it, so try without the values that its output does not show.
+// 4. It may have read a field only to discard it, so try without the values that its output does not show. That needs
+//    outputs that can be compared, so a default that changes, such as a random id, is first put into the payload.
 //
 // A smaller payload is taken only after the schema has accepted it.
 import type { StandardSchemaV1 } from '@standard-schema/spec';
@@ -15,9 +16,11 @@ import {
   hasEveryField,
   instancesInPlace,
   isInstance,
+  isOpaque,
   sameData,
   trimTo,
   valuesIn,
+  withChangingDefaults,
   withoutFields,
 } from '../codec/fields.js';
 import type { PayloadCodec } from '../codec/payload.js';
@@ -30,8 +33,14 @@ type Verdict = StandardSchemaV1.Result<unknown>;
 /** Yields payloads to try and gets the schema's verdict on each, so that one search serves both kinds of schema. */
 type Search<Found = unknown> = Generator<unknown, Found, Verdict>;
 
-/** The most runs of the schema in step 4. Halving finds the needless ones among 32 fields within that many. */
-const MAX_TRIALS = 64;
+/**
+ * The bounds of step 4, in which halving needs at most two runs of the schema for each field in doubt. A payload of any
+ * size gets the runs for 32 such fields, and a small one more, so that one of up to 200 fields is always searched whole.
+ */
+const MIN_TRIALS = 2 * 32;
+const MAX_FIELDS_TRIED = 2 * 200 * 200;
+/** One round finds the random defaults, two more the clocks of milliseconds and of seconds, and the last is undisturbed. */
+const MAX_ROUNDS = 4;
 const REFUSED: Verdict = { issues: [] };
 
 /** Validates a payload and encodes what is to be stored. Returns a promise only when the schema is asynchronous. */
@@ -53,10 +62,32 @@ export function payloadToStore(
 function* findNeeded(input: unknown, output: unknown, codec: PayloadCodec): Search {
   if (gives(yield trimTo(input, output), output)) return trimTo(input, output);
   const read = yield* findRead(input, codec);
-  if (gives(yield read, output)) return yield* dropUnused(read, output);
-  // The output has changed. If the whole input still gives the first one, the schema depends on a field that it did not
-  // read, as when it counts keys. If not, no two runs agree, as with a random default, and the change means nothing.
-  return gives(yield input, output) ? yield* dropUnused(input, output) : read;
+  // If the output has changed and the whole input still gives the first one, the schema depends on a field that it did
+  // not read, as when it counts keys. If not, no two runs agree, as with a random default, and the change means nothing.
+  const needsAll = !gives(yield read, output) && gives(yield input, output);
+  return yield* dropUnusedBesideDefaults(needsAll ? input : read, output);
+}
+
+/**
+ * Searches with the changing defaults put into the payload. If any field goes they stay there, since a default may have
+ * been made from that field. A default that is the time may first change during a search, which is then made again.
+ */
+function* dropUnusedBesideDefaults(payload: unknown, output: unknown): Search {
+  let smallest = payload;
+  let steady = payload;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    let verdict = yield steady;
+    if (gives(verdict, output)) {
+      const smaller = yield* dropUnused(steady, output);
+      if (smaller !== steady) smallest = smaller;
+      verdict = yield steady;
+    }
+    if (verdict.issues || gives(verdict, output)) break;
+    const next = withChangingDefaults(steady, output, verdict.value);
+    if (sameData(next, steady)) break;
+    steady = next;
+  }
+  return smallest;
 }
 
 function* findRead(input: unknown, codec: PayloadCodec): Search {
@@ -64,19 +95,22 @@ function* findRead(input: unknown, codec: PayloadCodec): Search {
   const verdict = yield watch.copy;
   if (verdict.issues) return input;
   // The output may hold parts of the watched copy. The handler can read all of those, and listing them does so too.
-  const { values, opaque } = valuesIn(verdict.value);
+  const values = valuesIn(verdict.value);
   // What cannot be looked into may hold any part of the input, unless it stands for one value, as a parsed id does.
   const harmless = instancesInPlace(input, verdict.value);
-  if (opaque.some((value) => !harmless.has(value))) return input;
+  if ([...valuesIn(verdict.value, harmless)].some((value) => isOpaque(value) && !harmless.has(value))) return input;
   // An instance may keep an object in a private field, which no walk of the output finds.
   const keepUnopened = [...values].some(isInstance);
   return (yield watch.whatWasRead(keepUnopened)).issues ? input : watch.whatWasRead(keepUnopened);
 }
 
+/** Returns the very payload if no field can go. */
 function* dropUnused(payload: unknown, output: unknown): Search {
-  const shown = valuesIn(output).values;
+  const shown = valuesIn(output);
   const suspects = new Set<string>();
+  let fieldCount = 0;
   withoutFields(payload, (path, value) => {
+    fieldCount += 1;
     if (!shown.has(value)) suspects.add(path);
     return false;
   });
@@ -84,13 +118,14 @@ function* dropUnused(payload: unknown, output: unknown): Search {
     withoutFields(payload, (path, value) => paths.has(path) && !shown.has(value));
   let unused = new Set<string>();
   const groups = suspects.size > 0 ? [[...suspects]] : [];
-  for (let trial = 0; trial < MAX_TRIALS && groups.length > 0; trial++) {
+  const maxTrials = Math.max(MIN_TRIALS, MAX_FIELDS_TRIED / fieldCount);
+  for (let trial = 0; trial < maxTrials && groups.length > 0; trial++) {
     const group = groups.shift() as string[];
     const attempt = new Set([...unused, ...group]);
     if (gives(yield without(attempt), output)) unused = attempt;
     else if (group.length > 1) groups.push(group.slice(0, group.length / 2), group.slice(group.length / 2));
   }
-  return without(unused);
+  return unused.size > 0 ? without(unused) : payload;
 }
 
 function gives(verdict: Verdict, output: unknown): boolean {
