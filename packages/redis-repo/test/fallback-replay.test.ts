@@ -91,10 +91,13 @@ describe.concurrent.each(TRANSPORTS)('$over', ({ tls }) => {
 });
 
 describe.concurrent('a replay', () => {
-  test('keeps the later of two debounced commands, though its database is replayed first', async (context) => {
+  test.for([
+    ['SQLite', (rig) => rig.openDatabase(join(tempDir(), 'parked.db'))],
+    ['five-method', fiveMethods],
+  ])('keeps the later of two debounced commands, though its %s database is first', async ([, open], context) => {
     const rig = await startRig(context);
     const debounce = { key: 'k', waitMs: HOUR_MS };
-    const [older, newer] = ['older.db', 'newer.db'].map((name) => rig.openDatabase(join(tempDir(), name)));
+    const [older, newer] = [open(rig), open(rig)];
     rig.proxy.refuse();
     const stopped = rig.producer({ fallback: older });
     await stopped.bus.dispatch(Note('older'), { debounce });
@@ -102,9 +105,9 @@ describe.concurrent('a replay', () => {
     const running = rig.producer({ fallback: newer });
     await running.bus.dispatch(Note('newer'), { debounce });
     await rig.proxy.heal();
-    await until(async () => (await newer.parked.backlog()).count === 0, PATIENTLY);
+    await until(async () => (await newer.getPendingCommands()).size === 0, PATIENTLY);
     rig.producer({ fallback: older });
-    await until(async () => (await older.parked.backlog()).count === 0, PATIENTLY);
+    await until(async () => (await older.getPendingCommands()).size === 0, PATIENTLY);
     expect([...(await rig.queue.getPendingCommands()).values()]).toMatchObject([{ payload: 'newer' }]);
   });
 

@@ -51,7 +51,9 @@ export async function readSource(
     try {
       const { command, at, doubt } = redeem(row, identity.name !== undefined);
       if (command.queue !== queue) throw new TypeError('it is filed under another queue than its own');
-      if (command.ageMs !== undefined) command.row = { database: name, stamp: at };
+      // Databases without a name cannot be told apart, so each such row counts as from one of its own. They are read in
+      // the order of their stamps anyway.
+      if (command.ageMs !== undefined) command.row = { database: identity.name ?? row.id, stamp: at };
       rows.push({ row, command, at, doubt, origin });
     } catch (cause) {
       discards.push(setAside(source, row, cause).then(() => true, report));
