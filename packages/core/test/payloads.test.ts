@@ -62,7 +62,8 @@ describe('a field that the schema drops', () => {
     }
   }
   const toDecimal = z.any().transform((value) => new Decimal(value));
-  const columns = (value) => Object.fromEntries(Array.from({ length: 190 }, (_, index) => [`c${index}`, value]));
+  const columns = (letter, value) =>
+    Object.fromEntries(Array.from({ length: 190 }, (_, index) => [`${letter}${index}`, value]));
 
   test.each([
     ['at the top', email, row, kept, kept],
@@ -114,10 +115,10 @@ describe('a field that the schema drops', () => {
     ],
     [
       'that the schema read, among many that it converts',
-      z.preprocess(lowerKeys, z.object(columns(z.coerce.number()))),
-      { ...columns('1'), EMAIL: 'a@b' },
-      columns('1'),
-      columns(1),
+      z.preprocess(lowerKeys, z.object(columns('c', z.coerce.number()))),
+      { ...columns('C', '1'), EMAIL: 'a@b' },
+      columns('C', '1'),
+      columns('c', 1),
     ],
     [
       'that the schema read, beside a random default',
