@@ -166,6 +166,26 @@ test('a short exchange that leaves commands behind wakes another worker for them
   await repository.close();
 });
 
+test.each([{ priority: 5 }, { tenant: 't' }, { orderingKey: 'k' }])(
+  'a lone command with %o goes straight to an idle worker',
+  async (options) => {
+    const repository = newRepository();
+    const worker = new Claimer('one', {});
+    await worker.open(repository.work);
+    await worker.exchange({ count: 2, offer: 'handoff' });
+    await repository.writer.write('default', [command('a', options)]);
+    await until(() => worker.handoffs.length > 0 || worker.woken);
+    expect(worker.handoffs).toMatchObject([{ commands: [{ id: 'a', ...options }] }]);
+
+    expect(await worker.exchange({ handed: 1, settlements: [{ kind: 'done', id: 'a' }] })).toMatchObject({
+      refused: [],
+    });
+    const keys = ['pending', 'running', 'routing', 'lanes', 'tenantRunning'];
+    expect(await server.call('EXISTS', ...keys.map((key) => `short${prefixes - 1}:${key}`))).toBe(0);
+    await repository.close();
+  },
+);
+
 describe('a large command', () => {
   const large = (id) => command(id, { payload: JSON.stringify('é'.repeat(2100)) });
   const serverNow = async () =>

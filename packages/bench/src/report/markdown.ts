@@ -49,7 +49,12 @@ function sectionsOf(outcomes: readonly Outcome[], methods: Methods): string[] {
   return [...new Set(lines.map(sectionOf))].flatMap((name) => {
     const table = tableOf(lines.filter((line) => sectionOf(line) === name));
     const own = outcomes.filter(({ section, rows }) => section === name && rows.length > 0);
-    return [`## ${name}`, table, methodsText(own, methods) || 'These come from the same runs as the table above.'];
+    const borrowed = lines.some((line) => sectionOf(line) === name && line.outcome.section !== name);
+    const notes = [
+      methodsText(own, methods),
+      borrowed ? '- The other rows come from the same runs as the table above.' : '',
+    ];
+    return [`## ${name}`, table, notes.filter(Boolean).join('\n')];
   });
 }
 

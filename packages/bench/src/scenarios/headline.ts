@@ -14,6 +14,7 @@ import {
   fitted,
   GRAPHILE,
   ON_REDIS,
+  type Shared,
   TWICE_WITHOUT_PREFETCH,
 } from './lineups.js';
 import {
@@ -40,10 +41,14 @@ function cpu(reading: string, title: string, ...targets: Target[]): Metric {
   return { reading, title, unit: 'µs', targets };
 }
 
-function steady(plan: Plan): Draft {
+function steadyLoad(plan: Plan): { size: number; load: Shared<'steady'> } {
   const size = plan.scaled(STEADY_PER_SECOND * STEADY_SECONDS);
   // Node goes on compiling, on other threads, for the first 5,000 calls or so.
-  const load = { shape: '1kb-text', waitMs: [5, 35], perSecond: STEADY_PER_SECOND, warmUp: 3 * size } as const;
+  return { size, load: { shape: '1kb-text', waitMs: [5, 35], perSecond: STEADY_PER_SECOND, warmUp: 3 * size } };
+}
+
+function steady(plan: Plan): Draft {
+  const { size, load } = steadyLoad(plan);
   return {
     id: 'steady/trickle',
     method:
@@ -69,6 +74,22 @@ function steady(plan: Plan): Draft {
     rounds: 5,
     isolated: true,
     prepare: apart(ON_REDIS, 'steady', load),
+  };
+}
+
+/** The steady load again, with what many applications switch on. bee-queue has neither. */
+function steadyWith(plan: Plan, name: string, title: string, feature: Pick<Shared<'steady'>, 'kind' | 'keeps'>): Draft {
+  const { size, load } = steadyLoad(plan);
+  return {
+    id: `steady/${name}`,
+    method: 'The steady load, with ten priorities, or with every completed command kept.',
+    metrics: [
+      cpu('cpu', `${title}: total CPU per command`, TRAIL_NO_PEER),
+      time('p50', `${title}: dispatch to start, median`, TRAIL_NO_PEER),
+    ],
+    size,
+    isolated: true,
+    prepare: apart(['keelq', 'BullMQ'], 'steady', { ...load, ...feature }),
   };
 }
 
@@ -180,5 +201,11 @@ function coldStart(): Draft {
 }
 
 export function headline(plan: Plan): Scenario[] {
-  return section('At a glance', [steady(plan), slots(plan), drain(plan), dispatch(plan), idle(plan), coldStart()]);
+  return [
+    ...section('At a glance', [steady(plan), slots(plan), drain(plan), dispatch(plan), idle(plan), coldStart()]),
+    ...section(IN_DETAIL, [
+      steadyWith(plan, 'priority', 'Steady load with priorities', { kind: 'prioritised' }),
+      steadyWith(plan, 'kept', 'Steady load with kept commands', { keeps: true }),
+    ]),
+  ];
 }

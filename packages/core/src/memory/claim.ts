@@ -61,7 +61,7 @@ function take(queue: Queue, lease: Lease, entry: Entry): ClaimedCommand {
     attempts,
     crashes,
     heldInCrash,
-    keyed: orderingKeyOf(command) !== undefined || tenant !== undefined,
+    keyed: orderingKeyOf(command) !== undefined,
     tenant,
     error,
     metadata,

@@ -54,7 +54,7 @@ export interface ClaimedCommand {
   readonly crashes: number;
   /** Whether it was held, started or not, by a lease that was lost. A retry or a suspension clears both. */
   readonly heldInCrash: boolean;
-  /** Whether it has an ordering key, a tenant, or a key that a debounce or a schedule implies: its end may let another command go. */
+  /** Whether it has an ordering key, or a key that a debounce or a schedule implies: its end may let another command go. */
   readonly keyed: boolean;
   readonly tenant?: string;
   readonly error?: StoredError;

@@ -71,8 +71,9 @@ local function clearId(id)
 end
 
 -- Returns 'stored', 'duplicate', 'replaced' or 'debounced', and the command's id. A command that could go straight to
--- a worker is added to `simple`, if that is given, and the caller makes it enter.
-function admission.admit(givenId, body, options, simple)
+-- a worker is added to `simple`, if that is given, and the caller makes it enter. `loneName` is the name of a command
+-- that is the only one of its write. Routes decide the order within a larger write, so those commands wait in their lines.
+function admission.admit(givenId, body, options, simple, loneName)
   local id, route, outcome = givenId, routes.forBody(body), 'stored'
   if options.tick and not schedules.admitTick(options.tick, route) then return 'duplicate', id end
   if options.idGiven and isTaken(id, options) then
@@ -96,6 +97,8 @@ function admission.admit(givenId, body, options, simple)
   elseif simple and not route and not dueAt and not holds.hasGhost(id) then
     records.save(K.pending, id, value)
     simple.ids[#simple.ids + 1], simple.values[#simple.values + 1] = id, value
+  elseif loneName and route and not dueAt then
+    transitions.enterAlone(id, value, route, loneName)
   else
     transitions.enter(id, value, route, dueAt)
   end

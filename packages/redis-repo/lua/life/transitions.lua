@@ -37,16 +37,21 @@ local function unblock(id)
   watchers.changed({ id })
 end
 
+-- Returns whether a new command has to wait for another, or for the ghost of its id. It then has its place.
+local function blockIfHeldUp(id, route, dueAt)
+  local blocked = route and route.key ~= '' and not ordering.join(id, route)
+  if not blocked and not holds.hasGhost(id) then return false end
+  route = route or routes.blank()
+  route.blocked, route.dueAt = true, dueAt or ''
+  countBlocked(1)
+  routes.set(id, route)
+  return true
+end
+
 -- Finds a command that is in the pending hash, and nowhere else yet, its place. `route` may be nil.
 function transitions.index(id, route, dueAt)
-  local blocked = route and route.key ~= '' and not ordering.join(id, route)
-  if blocked or holds.hasGhost(id) then
-    route = route or routes.blank()
-    route.blocked, route.dueAt = true, dueAt or ''
-    countBlocked(1)
-  else
-    place(id, route, dueAt)
-  end
+  if blockIfHeldUp(id, route, dueAt) then return end
+  place(id, route, dueAt)
   if route then routes.set(id, route) end
 end
 
@@ -54,6 +59,14 @@ end
 function transitions.enter(id, value, route, dueAt)
   records.save(K.pending, id, value)
   transitions.index(id, route, dueAt)
+end
+
+-- As `enter`, for a command with a route and no delay that was dispatched alone. It may go straight to a worker.
+function transitions.enterAlone(id, value, route, name)
+  records.save(K.pending, id, value)
+  if blockIfHeldUp(id, route) then return end
+  if not offers.handOverRouted(id, value, name, route.tenant) then lines.add(id, route) end
+  routes.set(id, route)
 end
 
 -- As `enter`, for a command that has only been taken out of its place, and keeps its route.

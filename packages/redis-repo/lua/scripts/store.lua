@@ -12,11 +12,12 @@ for index, mark in ipairs(request.marks or {}) do marks[index] = C.NOTE_MARK .. 
 for index, source in ipairs(each('HMGET', K.notes, marks)) do known[marks[index]] = source end
 
 local remarks, simple, optionsText, options = {}, request.simple and { ids = {}, values = {} }, nil, nil
-for position = 0, (#ARGV - 3) / 3 - 1 do
+local count = (#ARGV - 3) / 3
+for position = 0, count - 1 do
   local at, mark = 4 + 3 * position, marks[position + 1]
   if ARGV[at + 2] ~= optionsText then optionsText, options = ARGV[at + 2], cjson.decode(ARGV[at + 2]) end
   local outcome, id = 'duplicate', nil
-  if not known[mark] then outcome, id = admission.admit(ARGV[at], ARGV[at + 1], options, simple) end
+  if not known[mark] then outcome, id = admission.admit(ARGV[at], ARGV[at + 1], options, simple, count == 1 and request.names[1]) end
   if mark and mark ~= C.NOTE_MARK and not known[mark] then
     known[mark] = true
     later('HSET', K.notes, mark, request.source)

@@ -139,6 +139,17 @@ local function handOver(lease, offer, ids, values, names)
   return true
 end
 
+-- Hands a new command with a route to an idle worker, if nothing waits before it and nothing holds it back. Returns
+-- whether it did.
+function offers.handOverRouted(id, value, name, tenant)
+  if #value > C.HANDOFF_BYTES or meta.limits or server.isPaused() then return false end
+  if tenant ~= '' and mayExist(K.tenantRules) then return false end
+  if run('EXISTS', K.ready) + run('EXISTS', K.lines) > 0 then return false end
+  if not findOffer(handOver, { id }, { value }, { name }) then return false end
+  if tenant ~= '' then tenants.started(tenant, 1) end
+  return true
+end
+
 -- Makes new commands with no route ready, given their records and names. They go straight to one worker if nothing
 -- waits before them and nothing holds them back.
 function offers.deliver(ids, values, names)

@@ -4,7 +4,7 @@ import { admissionOptions, demandOf } from '../format/new-commands.js';
 import { encodeBody, isSmallBody, newRecordHead } from '../format/record.js';
 import { Script } from '../lua/script.js';
 
-export const STORE_PLAIN = new Script('storePlain', {}, 'all');
+export const STORE_PLAIN = new Script('storePlain', {}, { eager: true });
 const STORE_LARGE = new Script('storeLarge');
 const STORE = new Script('store');
 

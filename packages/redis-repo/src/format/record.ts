@@ -110,7 +110,7 @@ export function decodeRecord(id: string, text: string): StoredRecord {
   const head = HEAD.exec(text);
   if (head === null) return blankRecord(id, '', '', 0);
   try {
-    const [orderingKey, tenant] = head[7] ? head[7].split(KEY_SEPARATOR) : [];
+    const [orderingKey, tenant, impliedKey] = head[7] ? head[7].split(KEY_SEPARATOR) : [];
     const record: StoredRecord = {
       id,
       name: ownName(head[8] as string),
@@ -122,7 +122,7 @@ export function decodeRecord(id: string, text: string): StoredRecord {
       heldInCrash: head[4] !== '',
       error: head[5] ? JSON.parse(head[5]) : undefined,
       priority: head[6] ? Number(head[6]) : 0,
-      keyed: head[7] !== '',
+      keyed: Boolean(orderingKey || impliedKey),
       orderingKey: orderingKey ? JSON.parse(`"${orderingKey}"`) : undefined,
       tenant: tenant ? copyOf(tenant) : undefined,
     };

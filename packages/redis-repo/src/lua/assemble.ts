@@ -2,13 +2,13 @@
  * Makes one script out of the prelude, the functions of the modules that a main file uses, and that file.
  *
  * A module's body runs only when its table is first read, so a feature that is not in use costs no time and modules may
- * use each other in any order. A module that a script uses on every call is cheaper as plain locals, and the script can
- * name it as `eager`. `K.name` becomes an entry of `KEYS` and `C.NAME` a literal, both from fixed tables, so no
+ * use each other in any order. A short script uses nearly all that it can reach, which is cheaper as plain locals, so it
+ * is `eager`. `K.name` becomes an entry of `KEYS` and `C.NAME` a literal, both from fixed tables, so no
  * run-time value ever becomes Lua.
  */
 import { CONSTANTS } from '../format/constants.js';
 import { factsOf, KEYS, type KeyName } from '../format/keys.js';
-import { type LuaFile, type LuaLine, linesOf, link } from './link.js';
+import { type LinkedScript, type LuaFile, type LuaLine, linesOf, link } from './link.js';
 
 export interface AssembledScript {
   readonly source: string;
@@ -23,42 +23,58 @@ export type LuaConstants = Readonly<Record<string, string | number | boolean>>;
 export interface AssemblyOptions {
   /** The script's own, beside those of `format/constants.ts`. */
   readonly constants?: LuaConstants;
-  readonly eager?: readonly string[] | 'all';
+  readonly eager?: boolean;
   /** Keeps the functions that nothing calls, for a linter. */
   readonly whole?: boolean;
 }
 
-const LAZY_MODULES = `local loaders = {}
-local lazy = { __index = function(module, name) setmetatable(module, nil) loaders[module]() return module[name] end }`;
-
 export function assemble(
   main: LuaFile,
-  { constants = {}, eager = [], whole = false }: AssemblyOptions,
+  { constants = {}, eager = false, whole = false }: AssemblyOptions,
 ): AssembledScript {
   const { prelude, modules, gathers } = link(main, whole);
-  const glue = (text: string): LuaLine[] => linesOf({ path: 'assemble.ts', text });
-  const isFlat = (name: string): boolean => !whole && (eager === 'all' || eager.includes(name));
-  const flat = [...modules].filter(([name]) => isFlat(name));
-  const lazy = [...modules].filter(([name]) => !isFlat(name));
-  const flatNames = flat.flatMap(([name, lines]) =>
-    lines.flatMap(({ code }) => code.match(`(?<=^function )${name}\\.\\w+`) ?? []),
-  );
+  const isFlat = eager && !whole;
   const lines = [
     ...prelude,
-    ...glue(lazy.length > 0 ? LAZY_MODULES : ''),
-    ...glue(lazy.map(([name]) => `local ${name} = setmetatable({}, lazy)`).join('\n')),
-    ...glue(flatNames.length > 0 ? `local ${flatNames.join(', ')}` : ''),
-    ...lazy.flatMap(([name, body]) => [...glue(`loaders[${name}] = function()`), ...body, ...glue('end')]),
-    ...flat.flatMap(([, body]) => [...glue('do'), ...body, ...glue('end')]),
+    ...(isFlat ? asLocals(modules) : asLazyTables(modules)),
     ...glue(gathers ? 'local function main()' : ''),
     ...linesOf(main),
     ...glue(gathers ? 'end\nlocal mainReply = main()\ncommit()\nreturn mainReply' : ''),
   ];
-  const code = lines
-    .map((line) => line.code.trimStart())
-    .join('\n')
-    .replace(/(?<![\w.'])(\w+)\.(\w+)/g, (name, module, own) => (flatNames.includes(name) ? `${module}_${own}` : name));
-  return { ...substitute(code, constants), origins: lines.map(({ origin }) => origin) };
+  const code = lines.map((line) => line.code.trimStart()).join('\n');
+  const flatten = (name: string, module: string, own: string): string =>
+    modules.has(module) ? `${module}_${own}` : name;
+  const named = isFlat ? code.replace(/(?<![\w.'])(\w+)\.(\w+)/g, flatten) : code;
+  return { ...substitute(named, constants), origins: lines.map(({ origin }) => origin) };
+}
+
+function glue(text: string): LuaLine[] {
+  return linesOf({ path: 'assemble.ts', text });
+}
+
+/** All the bodies lie in one function, since a function for each would have to be created on every call. */
+function asLazyTables(modules: LinkedScript['modules']): LuaLine[] {
+  if (modules.size === 0) return [];
+  return [
+    ...glue('local lazy = {}'),
+    ...[...modules.keys()].flatMap((name) => glue(`local ${name} = setmetatable({}, lazy)`)),
+    ...glue('function lazy.__index(wantedModule, wantedName)\nsetmetatable(wantedModule, nil)'),
+    ...[...modules].flatMap(([name, body], index) => [
+      ...glue(`${index === 0 ? 'if' : 'elseif'} wantedModule == ${name} then`),
+      ...body,
+    ]),
+    ...glue('end\nreturn wantedModule[wantedName]\nend'),
+  ];
+}
+
+function asLocals(modules: LinkedScript['modules']): LuaLine[] {
+  const functions = [...modules].flatMap(([name, lines]) =>
+    lines.flatMap(({ code }) => code.match(`(?<=^function )${name}\\.\\w+`) ?? []),
+  );
+  return [
+    ...glue(`local ${functions.join(', ')}`),
+    ...[...modules.values()].flatMap((body) => [...glue('do'), ...body, ...glue('end')]),
+  ];
 }
 
 function substitute(code: string, ownConstants: LuaConstants): { source: string; keys: KeyName[] } {

@@ -15,7 +15,7 @@ export class Script {
   #repeatable: RepeatableScript | undefined;
 
   /** `main` is the name of a file in `lua/scripts`, or a file of another package. See `AssemblyOptions` for the rest. */
-  constructor(main: string | LuaFile, constants?: LuaConstants, eager?: AssemblyOptions['eager']) {
+  constructor(main: string | LuaFile, constants?: LuaConstants, { eager }: Pick<AssemblyOptions, 'eager'> = {}) {
     this.#main = typeof main === 'string' ? luaFile(`scripts/${main}.lua`) : main;
     this.#options = { constants, eager };
   }

@@ -7,8 +7,8 @@ import { Script } from '../lua/script.js';
 import { inPieces } from '../transport/argument-limit.js';
 import type { ScriptClient } from '../transport/script-client.js';
 
-const EXCHANGE = new Script('exchange', {}, ['server', 'leases', 'claim', 'offers']);
-export const EXCHANGE_PLAIN = new Script('exchangePlain', {}, 'all');
+const EXCHANGE = new Script('exchange');
+export const EXCHANGE_PLAIN = new Script('exchangePlain', {}, { eager: true });
 
 /** The most exchanges that go straight to the general script after the short one has declined. */
 const LONGEST_DETOUR = 64;

@@ -92,6 +92,40 @@ export const OFFER_CASES: Cases = {
     assert.deepEqual(await writeUnderOffer('capped'), []);
   },
 
+  async 'a command that reaches an idle worker keeps its tenant, its key and its priority'(rig) {
+    const worker = await rig.claimer();
+    const routed = { tenant: 't', orderingKey: 'k', priority: 1 };
+    await assertReaches(worker, 'a', () => rig.write({ id: 'a', ...routed }));
+    await worker.exchange({ count: 1, offer: 'handoff' });
+    await rig.write({ id: 'b', ...routed });
+    assert.deepEqual(await worker.claim(1), []);
+    await rig.assertCounts({ running: 1, blocked: 1 });
+
+    await rig.inspector.setLimits(DEFAULT_QUEUE, { perTenant: { concurrency: 1 } });
+    await worker.exchange({ count: 1, offer: 'handoff' });
+    await rig.write({ id: 'capped', tenant: 't' });
+    assert.deepEqual(await worker.claim(1), []);
+    await rig.inspector.setLimits(DEFAULT_QUEUE, undefined);
+    await worker.settle({ kind: 'release', id: 'a' });
+    assert.deepEqual(await worker.claim(), ['a', 'capped']);
+  },
+
+  async 'a command with a tenant or a priority is not handed over past a pause or a command that waits'(rig) {
+    const worker = await rig.claimer();
+    await rig.inspector.setTenantPaused(DEFAULT_QUEUE, 't', true);
+    await worker.exchange({ count: 1, offer: 'handoff' });
+    await rig.write({ id: 'paused', tenant: 't' });
+    assert.deepEqual(await worker.claim(1), []);
+    await rig.apply('delete', 'paused');
+
+    // Neither offer has room for both, so one may still be open when the third command comes.
+    const other = await rig.claimer();
+    for (const idle of [worker, other]) await idle.exchange({ count: 1, offer: 'handoff' });
+    await rig.write('x', 'y');
+    await rig.write({ id: 'low', priority: -1 });
+    assert.deepEqual([...(await worker.claim(1)), ...(await other.claim(1))].toSorted(), ['x', 'y']);
+  },
+
   async 'an idle worker hears when a queue is resumed, a key is freed, a cap has room or an operator acts'(rig) {
     await rig.inspector.setPaused(DEFAULT_QUEUE, true);
     await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'b', orderingKey: 'k' });

@@ -2,7 +2,7 @@
  * The settling role of a worker, for one queue. It gathers what storage has yet to hear (verdicts, progress, log lines
  * and tallies), says when that is worth an exchange, and announces each outcome once storage has recorded it.
  *
- * A plain success waits a few milliseconds for others, since nothing depends on it. Any other verdict is sent at once.
+ * A success that holds nothing up waits a few milliseconds for others. Any other verdict is sent at once.
  */
 import { format } from 'node:util';
 import type { BusConfig } from '../../bus/config.js';
@@ -89,7 +89,7 @@ export class Settler {
     }
     if (this.#reports.size > 0 && kind !== 'journal') this.#queueReport(job, kind === 'done');
     this.#verdicts.push(verdict);
-    const plain = kind === 'done' && !urgent && !state.claimed.keyed && this.#verdicts.length < LIMITS.batchCount;
+    const plain = !urgent && holdsNothingUp(verdict) && this.#verdicts.length < LIMITS.batchCount;
     this.#dueAt = plain ? Math.min(this.#dueAt, state.startedAt + state.durationMs + SUCCESS_WITHIN_MS) : 0;
     this.#count(verdict);
     if (state.phase !== 'ended') this.#wake();
@@ -200,6 +200,12 @@ export class Settler {
     this.#reports.clear();
     this.confirm(this.#verdicts.splice(0), undefined);
   }
+}
+
+/** Whether it is a success that no request, parent or later command under its key waits for. */
+function holdsNothingUp({ kind, job }: Verdict): boolean {
+  const { keyed, awaited } = job.state.claimed;
+  return (kind === 'done' || kind === 'succeeded') && !keyed && !awaited;
 }
 
 function isRelease({ kind }: Verdict): boolean {
