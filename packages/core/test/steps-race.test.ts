@@ -7,6 +7,21 @@ const Child = defineCommand('child', { queue: 'children', maxAttempts: 1 });
 
 const child = handle(Child, (result) => result || Promise.reject(new Error('No')));
 
+test('a sleep suspends its command even if it falls due while it is recorded', async () => {
+  const repository = createMemoryRepository();
+  let starts = 0;
+  const parent = handle(Parent, (_, { step }) => {
+    starts += 1;
+    const sleep = step.sleep('short', HOUR);
+    repository.advance(HOUR);
+    return sleep;
+  });
+  const bus = createCommandBus({ repository, handlers: [parent] });
+  await bus.dispatch(Parent());
+  await runPending(bus);
+  expect(starts).toBe(2);
+});
+
 test.for([
   ['a notification', (step) => step.waitFor('note')],
   ['a result', (step) => step.call('child', Child('a result'))],

@@ -11,6 +11,7 @@ import type { StepHost } from './step-host.js';
 
 interface Sleeper {
   readonly until: number;
+  readonly wasDue: boolean;
   readonly end: () => void;
 }
 
@@ -39,8 +40,13 @@ export class Sleepers {
     return this.#sleepers.length === 0;
   }
 
-  add(until: number, end: () => void): void {
-    this.#sleepers.push({ until, end });
+  /** Whether one was due already when the handler took it. */
+  get anyWasDue(): boolean {
+    return this.#sleepers.some(({ wasDue }) => wasDue);
+  }
+
+  add(sleeper: Sleeper): void {
+    this.#sleepers.push(sleeper);
   }
 
   /** Ends those that are due, the earliest first, and keeps the time for the others while a `step.run` is at work. */

@@ -12,8 +12,8 @@ export type StepOutcome =
   | { readonly type: 'value'; readonly value: unknown }
   | { readonly type: 'failure'; readonly error: StoredError }
   | { readonly type: 'wait'; readonly wakeAt?: number }
-  /** The runner chooses when a sleep ends, at `until` or later, and then has `end` record that. */
-  | { readonly type: 'sleep'; readonly until: number; end(): Promise<void> };
+  /** The runner chooses when a sleep ends, at `until` or later, and has `end` record that. `wasDue` is from when it was taken. */
+  | { readonly type: 'sleep'; readonly until: number; readonly wasDue: boolean; end(): Promise<void> };
 
 /** What the steps of one run have in common. */
 export interface StepScope {

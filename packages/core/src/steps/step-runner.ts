@@ -86,14 +86,13 @@ export class StepRunner {
     });
   }
 
-  #sleep({ until, end }: Extract<StepOutcome, { type: 'sleep' }>, tell: () => void): void {
-    const { host, sleepers } = this.#scope;
+  #sleep({ until, wasDue, end }: Extract<StepOutcome, { type: 'sleep' }>, tell: () => void): void {
     // A sleep that is alone has nothing to give way to.
-    if (until <= host.now() && !this.#endings.hasCompany) {
+    if (wasDue && !this.#endings.hasCompany) {
       this.#work(end(), tell);
       return;
     }
-    sleepers.add(until, () => this.#work(end(), tell));
+    this.#scope.sleepers.add({ until, wasDue, end: () => this.#work(end(), tell) });
     this.#review();
   }
 
@@ -185,7 +184,8 @@ export class StepRunner {
       this.#reviewing = false;
       const { host, journal, sleepers } = this.#scope;
       if (this.#stop === ENDED || host.handlerEnded) return;
-      sleepers.endDue();
+      // A run with nothing else to do gives up its slot even for a short sleep, however slow storage was to record it.
+      if (this.#working.size > 0 || sleepers.anyWasDue) sleepers.endDue();
       const stop = this.#stop;
       if (this.#working.size > 0 || (!stop && !this.#wait && sleepers.isEmpty)) return;
       this.#stop = ENDED;

@@ -22,9 +22,10 @@ export async function sleepStep(
   duration: number | Date,
 ): Promise<StepOutcome> {
   const until = record.until ?? Math.ceil(types.isDate(duration) ? duration.getTime() : record.startedAt + duration);
-  if (isNew && until > host.now()) await journal.save(name, { ...record, until });
+  const wasDue = until <= host.now();
+  if (isNew && !wasDue) await journal.save(name, { ...record, until });
   const end = (): Promise<void> => journal.save(name, { ...record, state: 'succeeded', until, endedAt: host.now() });
-  return { type: 'sleep', until, end };
+  return { type: 'sleep', until, wasDue, end };
 }
 
 export async function waitStep(
