@@ -166,6 +166,25 @@ test('a short exchange that leaves commands behind wakes another worker for them
   await repository.close();
 });
 
+test.each([3, 4, 10, 30])(
+  'few round trips are wasted when the short exchange declines one command in %i',
+  async (every) => {
+    const repository = newRepository();
+    const worker = new Claimer('one', {});
+    await worker.open(repository.work);
+    const commands = Array.from({ length: 300 }, (_, at) =>
+      command(`c${at}`, at % every ? {} : { orderingKey: `${at}` }),
+    );
+    await repository.writer.write('default', commands);
+    let held = await worker.claim(1);
+    await server.call('CONFIG', 'RESETSTAT');
+    while (held.length > 0) held = await worker.claim(1, { settlements: [{ kind: 'done', id: held[0] }] });
+    const scripts = Number(/cmdstat_evalsha:calls=(\d+)/.exec(await server.call('INFO', 'commandstats'))[1]);
+    expect(scripts).toBeLessThan(1.05 * commands.length);
+    await repository.close();
+  },
+);
+
 describe('a large command', () => {
   const large = (id) => command(id, { payload: JSON.stringify('é'.repeat(2100)) });
   const serverNow = async () =>

@@ -12,6 +12,8 @@ export const EXCHANGE_PLAIN = new Script('exchangePlain', {}, 'all');
 
 /** The most exchanges that go straight to the general script after the short one has declined. */
 const LONGEST_DETOUR = 64;
+/** It takes about this many short exchanges to make up for the round trip that one refusal wastes. */
+const REFUSAL_COST = 16;
 
 /** Lua takes about 10 ms for each MiB of records that it reads and joins. */
 const REPLY_BYTES = 512 * 1024;
@@ -49,7 +51,7 @@ export class Exchanger {
   /** The most to claim at once, going by the size of the last records. */
   #most = ALWAYS_FIT;
   #backlog = false;
-  /** A refusal wastes a round trip, so each one in a row doubles how many exchanges skip the short script. */
+  /** How many exchanges skip the short script after its next refusal. Refusals raise it, and successes wear it down. */
   #detour = 0;
   #detourLeft = 0;
 
@@ -101,7 +103,7 @@ export class Exchanger {
     const reply = await redis.run(EXCHANGE_PLAIN, queue, args);
     const declined = reply === 'declined';
     this.#detourLeft = declined ? this.#detour : 0;
-    this.#detour = declined ? Math.min(LONGEST_DETOUR, 2 * this.#detour + 1) : 0;
+    this.#detour = declined ? Math.min(LONGEST_DETOUR, 2 * this.#detour + REFUSAL_COST) : Math.max(0, this.#detour - 1);
     return declined ? undefined : reply;
   }
 
