@@ -4,7 +4,8 @@
 //
 // So a long argument is sent only once the server has shown that it would take it. CONFIG is often denied, but GETBIT
 // refuses an offset beyond the same limit, with an ordinary error. While an answer is awaited, later calls for that
-// queue wait too, so that the server gets them in the order in which they were made.
+// queue wait too, so that the server gets them in the order in which they were made. If no answer comes they
+// fail with it, since meeting the same outage in their turn would double the time that their callers hang.
 import { StorageError } from '@keelq/core';
 import { type AnyResilientClient, runCommand } from '@keelq/resilient-client/bare';
 import { ErrorReply } from '@redis/client';
@@ -19,8 +20,8 @@ const ANSWER_HOLDS_MS = 1000;
 
 export class ArgumentLimit {
   readonly #client: AnyResilientClient;
-  /** By key: resolves when the last call that had to wait has been sent or refused. */
-  readonly #turns = new Map<string, Promise<void>>();
+  /** By key: resolves when the last call that had to wait has been sent or refused, with the outage that it met. */
+  readonly #turns = new Map<string, Promise<StorageError | undefined>>();
   #lastTaken = { key: '', bytes: 0, until: 0 };
 
   constructor(client: AnyResilientClient) {
@@ -33,12 +34,13 @@ export class ArgumentLimit {
     const earlier = this.#turns.get(key);
     const mustAsk = bytes > ALWAYS_TAKEN_BYTES && !this.#wasTaken(key, bytes);
     if (!mustAsk && !earlier) return undefined;
-    const turn = Promise.all([mustAsk ? this.#obstacle(key, bytes) : undefined, earlier]).then(([obstacle]) => {
-      if (obstacle) throw obstacle;
+    const turn = Promise.all([mustAsk ? this.#obstacle(key, bytes) : undefined, earlier]).then(([own, outage]) => {
+      if (own ?? outage) throw own ?? outage;
     });
     // The extra step lets the caller send before the calls behind it are let through.
-    const passed: Promise<void> = Promise.allSettled([turn]).then(() => {
+    const passed: Promise<StorageError | undefined> = Promise.allSettled([turn]).then(([result]) => {
       if (this.#turns.get(key) === passed) this.#turns.delete(key);
+      return result.status === 'rejected' && result.reason.code === 'KEELQ_UNAVAILABLE' ? result.reason : undefined;
     });
     this.#turns.set(key, passed);
     return turn;

@@ -1,4 +1,5 @@
 import { defineCommand, handle } from '@keelq/core';
+import { createResilientClient } from '@keelq/resilient-client';
 import { describe, expect } from 'vitest';
 import { failureOf, infoOf, Note, test, times } from './scene.js';
 
@@ -33,6 +34,20 @@ describe.concurrent("a command near the server's proto-max-bulk-len", () => {
     const lengths = [1_100_000, 1, 1_200_000, 1_100_000, 1];
     await Promise.all(lengths.map((length, index) => write(`${index}`, length)));
     expect(await redis.call('LRANGE', 'command:ready', 0, -1)).toEqual(['first', ...times(5, String)]);
+  });
+
+  test('fails together with the calls behind it when the server does not answer', async ({ scene }) => {
+    const redis = await scene.redis();
+    const client = createResilientClient({ url: redis.url, retryLimit: 0 }).on('error', () => {});
+    scene.own({ close: () => client.destroy() });
+    const { writer } = scene.repository({ client });
+    const write = (id, length) =>
+      writer.write('default', [{ id, name: 'note', queue: 'default', payload: `"${'x'.repeat(length)}"` }]);
+    await write('first', 1);
+    const killed = client.sendCommand(['CLIENT', 'KILL', 'TYPE', 'normal', 'SKIPME', 'no']);
+    const [large, small] = await Promise.allSettled([write('large', LIMIT), write('small', 1), killed]);
+    expect(large.reason).toMatchObject({ code: 'KEELQ_UNAVAILABLE', outcome: 'not-stored' });
+    expect(small.reason).toBe(large.reason);
   });
 
   test('does not keep a worker from storing a result beyond that limit', async ({ scene }) => {
