@@ -75,7 +75,7 @@ describe('dispatch', () => {
     await expect(bus.dispatch(Job(1), { id: 'a' })).rejects.toMatchObject(error);
   });
 
-  test('writes for many waiting callers in two halves, in order, unless their commands are ordered', async () => {
+  test('writes for many waiting callers in two halves, in order, unless their commands are ordered or a list', async () => {
     const writes = [];
     const repository = aroundWrites(
       (commands, write) => writes.push(commands.map(({ payload }) => +payload)) && write(),
@@ -84,7 +84,8 @@ describe('dispatch', () => {
     await Promise.all(range(100).map((n) => bus.dispatch(Job(n))));
     expect(writes.splice(0)).toEqual([range(50), range(100).slice(50)]);
     await Promise.all(range(100).map((n) => bus.dispatch(Job(n), { orderingKey: 'k' })));
-    expect(writes).toEqual([range(100)]);
+    await bus.dispatchMany(range(100).map(Job));
+    expect(writes).toEqual([range(100), range(100)]);
   });
 
   test('never stores an ordered command past one that failed', async () => {

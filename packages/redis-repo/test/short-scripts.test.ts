@@ -186,6 +186,25 @@ test.each([{ priority: 5 }, { tenant: 't' }, { orderingKey: 'k' }])(
   },
 );
 
+test.each([3, 4, 10, 30])(
+  'few round trips are wasted when the short exchange declines one command in %i',
+  async (every) => {
+    const repository = newRepository();
+    const worker = new Claimer('one', {});
+    await worker.open(repository.work);
+    const commands = Array.from({ length: 300 }, (_, at) =>
+      command(`c${at}`, at % every ? {} : { orderingKey: `${at}` }),
+    );
+    await repository.writer.write('default', commands);
+    let held = await worker.claim(1);
+    await server.call('CONFIG', 'RESETSTAT');
+    while (held.length > 0) held = await worker.claim(1, { settlements: [{ kind: 'done', id: held[0] }] });
+    const scripts = Number(/cmdstat_evalsha:calls=(\d+)/.exec(await server.call('INFO', 'commandstats'))[1]);
+    expect(scripts).toBeLessThan(1.05 * commands.length);
+    await repository.close();
+  },
+);
+
 describe('a large command', () => {
   const large = (id) => command(id, { payload: JSON.stringify('é'.repeat(2100)) });
   const serverNow = async () =>
@@ -196,8 +215,8 @@ describe('a large command', () => {
         .slice(0, 13),
     );
 
-  test.each([0, -300, -HOUR, HOUR, -Date.now() + HOUR])(
-    "has the server's time, to within a second, when the producer's clock is off by %i ms",
+  test.each([0, -10, -300, -HOUR, HOUR, -Date.now() + HOUR])(
+    "has the server's time, to within 50 ms, when the producer's clock is off by %i ms",
     async (skewMs) => {
       const repository = newRepository();
       await repository.writer.write('default', [command('first')]);
@@ -205,7 +224,7 @@ describe('a large command', () => {
       vi.spyOn(Date, 'now').mockReturnValue(before + skewMs);
       const { at } = await repository.writer.write('default', [large('a'), command('b')]);
       vi.restoreAllMocks();
-      expect(at).toBeGreaterThanOrEqual(before - 1000);
+      expect(at).toBeGreaterThanOrEqual(before - 50);
       expect(at).toBeLessThanOrEqual(await serverNow());
 
       const worker = new Claimer('one', {});

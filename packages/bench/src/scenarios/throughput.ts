@@ -35,7 +35,7 @@ function fourProcesses(plan: Plan): Draft {
     metrics: [rate('No-op drain, four worker processes', TWICE, TWICE_WITHOUT_PREFETCH)],
     size: fitted(plan, 4000, 200_000, 2 * plan.sampleMs),
     isolated: true,
-    prepare: beside(DRAINERS, 'fleet-drain', { processes: 4 }),
+    prepare: beside([...DRAINERS, GRAPHILE], 'fleet-drain', { processes: 4 }),
   };
 }
 

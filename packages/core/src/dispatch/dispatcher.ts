@@ -57,6 +57,11 @@ export class Dispatcher {
     return !outbox || (this.#relay?.moveNow(queue) ?? othersHaveRelayed(outbox, queue, since));
   }
 
+  /** Call it just before the commands of a list are sent. */
+  noteList(): void {
+    this.#batcher?.noteList();
+  }
+
   send(outgoing: Outgoing, turnstile?: Turnstile): Promise<Receipt> {
     if (this.#bus.dispatchHooks.length === 0) return this.#store(outgoing);
     const { command, input } = outgoing;

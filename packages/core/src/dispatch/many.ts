@@ -27,6 +27,7 @@ export async function dispatchMany(
     const window = windowFrom(list, start, Math.min(WINDOW.count, bus.maxWaiting));
     const writes: Promise<Receipt>[] = [];
     const hooked = bus.dispatchHooks.length > 0;
+    dispatcher.noteList();
     const sent = hooked ? sendInTurn(dispatcher, window, writes) : window.map((one) => dispatcher.send(one));
     try {
       for (const receipt of await Promise.all(sent)) receipts.push(receipt);

@@ -61,6 +61,7 @@ export class WriteBatcher {
   #waiting = 0;
   #waitingBytes = 0;
   #flushDue = false;
+  #holdsList = false;
 
   constructor(writer: Pick<CommandWriter, 'write'>, maxWaiting: number) {
     this.#writer = writer;
@@ -76,6 +77,11 @@ export class WriteBatcher {
       // Unlike a microtask, this runs after every caller that the last reply woke has dispatched again.
       process.nextTick(this.#flush);
     });
+  }
+
+  /** The commands of this tick include a list, which is better stored or refused whole, so they are not halved. */
+  noteList(): void {
+    this.#holdsList = true;
   }
 
   #overload(command: NewCommand): DispatchError {
@@ -106,9 +112,10 @@ export class WriteBatcher {
     this.#flushDue = false;
     for (const line of this.#lines.values()) {
       const { batches, inFlight } = line;
-      if (inFlight === 0 && batches.length === 1) halve(batches);
+      if (inFlight === 0 && batches.length === 1 && !this.#holdsList) halve(batches);
       this.#advance(line);
     }
+    this.#holdsList = false;
   };
 
   /**
