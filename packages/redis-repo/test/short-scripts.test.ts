@@ -5,7 +5,7 @@ import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { Claimer } from '../../core/src/testing/contract/claimer.js';
 import { STORE_PLAIN } from '../src/dispatch/store-call.js';
 import { factsOf, KEYS } from '../src/format/keys.js';
-import { EXCHANGE_PLAIN } from '../src/work/exchange.js';
+import { EXCHANGE_PLAIN } from '../src/work/short-exchange.js';
 import { connectThreadless } from './threadless.js';
 
 const server = await startRedis({ args: ['--slowlog-log-slower-than', '0', '--slowlog-max-len', '10000'] });

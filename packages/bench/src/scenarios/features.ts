@@ -29,7 +29,7 @@ function latency(plan: Plan): Draft[] {
     },
     {
       id: 'latency/due',
-      method: 'The median over commands that are delayed by 15 ms, one at a time.',
+      method: 'The median over commands that are delayed by 15 ms, one at a time and at any phase of a millisecond.',
       metrics: [time('p50', 'Start of a delayed command after its due time', TRAIL_NO_PEER)],
       size: plan.scaled(30),
       prepare: beside(ON_REDIS, 'pick-up', { after: 'due', delays: true }),

@@ -14,6 +14,8 @@ const IDLE_MS = 2;
 /** A machine wakes more slowly the longer it has slept, so all get the same gap, however soon they record an outcome. */
 const APART_MS = 15;
 const DELAY_MS = 15;
+/** The fractions of its multiples are spread evenly. */
+const GOLDEN_RATIO = 1.618_033_988_749_895;
 
 /** One command at a time for an idle worker: times how long each takes to reach its handler. */
 export async function open(params: PickUpParams): Promise<Session> {
@@ -26,6 +28,9 @@ export async function open(params: PickUpParams): Promise<Session> {
     async due(item) {
       const runAt = Date.now() + DELAY_MS;
       const dueAt = fromEpoch(runAt);
+      // That returns just as a millisecond begins. Timers count whole milliseconds from when they are set, so the
+      // dispatches are spread over a millisecond, as real ones are.
+      for (const until = now() + ((item.payload.n * GOLDEN_RATIO) % 1); now() < until; );
       await producer.add({ ...item, runAt });
       return dueAt;
     },

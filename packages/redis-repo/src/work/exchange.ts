@@ -6,14 +6,9 @@ import { decodeRecord, encodeBody, encodeError } from '../format/record.js';
 import { Script } from '../lua/script.js';
 import { inPieces } from '../transport/argument-limit.js';
 import type { ScriptClient } from '../transport/script-client.js';
+import { ShortExchange } from './short-exchange.js';
 
 const EXCHANGE = new Script('exchange');
-export const EXCHANGE_PLAIN = new Script('exchangePlain', {}, { eager: true });
-
-/** The most exchanges that go straight to the general script after the short one has declined. */
-const LONGEST_DETOUR = 64;
-/** It takes about this many short exchanges to make up for the round trip that one refusal wastes. */
-const REFUSAL_COST = 16;
 
 /** Lua takes about 10 ms for each MiB of records that it reads and joins. */
 const REPLY_BYTES = 512 * 1024;
@@ -50,10 +45,7 @@ export class Exchanger {
   readonly #terms: ExchangeTerms;
   /** The most to claim at once, going by the size of the last records. */
   #most = ALWAYS_FIT;
-  #backlog = false;
-  /** How many exchanges skip the short script after its next refusal. Refusals raise it, and successes wear it down. */
-  #detour = 0;
-  #detourLeft = 0;
+  readonly #short = new ShortExchange();
 
   constructor(terms: ExchangeTerms) {
     this.#terms = terms;
@@ -61,12 +53,11 @@ export class Exchanger {
 
   async exchange(redis: ScriptClient, request: ExchangeRequest): Promise<RedisExchangeReply | undefined> {
     const args = this.#argsOf(redis, request);
-    const reply = ((this.#looksPlain(request) && (await this.#tryPlain(redis, request.queue, args))) ||
-      (await redis.run(EXCHANGE, request.queue, args))) as 'lost' | string[];
+    const reply = (await this.#short.attempt(redis, request, args)) ?? (await redis.run(EXCHANGE, request.queue, args));
     if (reply === 'lost') return undefined;
-    const [factsText = '', idsText = '', joined = ''] = reply;
+    const [factsText = '', idsText = '', joined = ''] = reply as string[];
     const facts: Facts = JSON.parse(factsText);
-    this.#backlog = facts.more ?? false;
+    this.#short.backlog = facts.more ?? false;
     const ids: string[] = JSON.parse(idsText);
     const texts = ids.length === 0 ? [] : joined.split(`\n${request.lease.slice(-CONSTANTS.BOUNDARY_LENGTH)}`);
     if (ids.length > 0) this.#most = Math.max(ALWAYS_FIT, Math.floor((REPLY_BYTES * ids.length) / (joined.length + 1)));
@@ -90,21 +81,6 @@ export class Exchanger {
       mail: facts.mail ?? false,
       leftWork: facts.leftWork ?? false,
     };
-  }
-
-  /** An exchange with no success to record and no backlog to claim from is for a wake-up or a due time. */
-  #looksPlain({ settlements, report, suspects, only }: ExchangeRequest): boolean {
-    if (report || suspects || only !== undefined || (settlements.length === 0 && !this.#backlog)) return false;
-    return settlements.every(({ kind }) => kind === 'done') && this.#detourLeft-- <= 0;
-  }
-
-  /** Resolves with undefined if the script declines. */
-  async #tryPlain(redis: ScriptClient, queue: string, args: readonly (string | Buffer)[]): Promise<unknown> {
-    const reply = await redis.run(EXCHANGE_PLAIN, queue, args);
-    const declined = reply === 'declined';
-    this.#detourLeft = declined ? this.#detour : 0;
-    this.#detour = declined ? Math.min(LONGEST_DETOUR, 2 * this.#detour + REFUSAL_COST) : Math.max(0, this.#detour - 1);
-    return declined ? undefined : reply;
   }
 
   #argsOf(redis: ScriptClient, request: ExchangeRequest): (string | Buffer)[] {
