@@ -99,9 +99,9 @@ function slots(plan: Plan): Draft {
     id: 'drain/slots',
     method:
       'A drain with 100 slots, through a proxy that makes a round trip take 1 ms. "no queue" is the same handlers ' +
-      'in 100 loops over a list, which no queue can beat. A sample lasts about a second.',
+      'in 100 loops over a list, which no queue can beat. A sample lasts about 2 s.',
     metrics: [{ ...rate('Backlog of 10 ms handlers', ...targets), charted: true }],
-    size: fitted(plan, 1000, 200_000, plan.headlineMs / 2),
+    size: fitted(plan, 1000, 200_000, plan.headlineMs),
     async prepare(lab) {
       const { url, note } = await lab.distant(await lab.emptyServer(), 1);
       return { entries: entriesOf([...DRAINERS, NO_QUEUE], { url }, 'drain', { waitMs: 10 }), note };
