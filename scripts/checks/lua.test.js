@@ -1,6 +1,7 @@
 // Runs luacheck on every assembled script. Assembling itself fails on a key, a constant or a function that does not
 // exist. It needs luacheck on PATH (Debian's lua-check).
 import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LUA_FILES as MIGRATOR_FILES } from '../../packages/migrator/src/lua/files.generated.js';
 import * as migratorScripts from '../../packages/migrator/src/lua/scripts.js';
@@ -32,6 +33,15 @@ const scripts = [
       origins: source.split('\n').map((_, at) => `migrator/lua/${path}:${at + 1}`),
     })),
 ];
+
+test('no line of Lua is wider than one of TypeScript', () => {
+  const folders = ['redis-repo', 'migrator'].map((name) => new URL(`../../packages/${name}/lua/`, import.meta.url));
+  const files = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).flatMap((path) => (path.endsWith('.lua') ? new URL(path, folder) : [])),
+  );
+  expect(files.length).toBeGreaterThan(20);
+  expect(files.flatMap((file) => readFileSync(file, 'utf8').match(/^.{121,}$/gm) ?? [])).toEqual([]);
+});
 
 test('luacheck finds nothing in the scripts', () => {
   expect(scripts.length).toBeGreaterThan(20);

@@ -52,5 +52,7 @@ local function commit()
     step()
     index = index + 1
   end
-  for key in pairs(gathered) do send(key) end
+  for key in pairs(gathered) do
+    send(key)
+  end
 end

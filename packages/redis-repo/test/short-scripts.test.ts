@@ -97,7 +97,14 @@ describe('the short exchange', () => {
           ),
         ),
         ready: await read('LRANGE', 'ready', 0, -1),
-        popped: await read('HGET', 'meta', 'popped'),
+        keys: (await server.call('KEYS', `${prefix}:*`)).map((key) => key.slice(prefix.length)).sort(),
+        // Positions and turns are times.
+        meta: await Promise.all(
+          (await keys('meta')).map(async (field) => [
+            field,
+            /position|Turn/i.test(field) || (await read('HGET', 'meta', field)),
+          ]),
+        ),
         running: await Promise.all(running.map(async (id) => [id, nameOf(await read('HGET', 'running', id))])),
         offers: await Promise.all(offers.map(async (lease) => (await read('HGET', 'offers', lease)).split('\t', 4))),
         closedOffers: (await keys('holdings')).filter((field) => field.endsWith(':offer')).map(nameOf),

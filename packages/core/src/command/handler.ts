@@ -30,6 +30,9 @@ export interface HandlerContext {
   readonly step: Steps;
 }
 
+/** What a context that stands for another has to copy from it. A new field of a context is part of it by itself. */
+export type RunFacts = Omit<HandlerContext, 'id' | 'name' | 'queue' | 'signal' | 'progress' | 'log' | 'step'>;
+
 export interface HandlerOptions<Payload = unknown> {
   /**
    * Runs at least once after the command has failed for good, also by a timeout or by crashing its workers. It has

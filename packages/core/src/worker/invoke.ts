@@ -1,7 +1,7 @@
 import type { CommandBus } from '../bus/bus.js';
 import type { BusConfig } from '../bus/config.js';
 import { internalsOf } from '../bus/internals.js';
-import type { HandlerContext } from '../command/handler.js';
+import type { HandlerContext, RunFacts } from '../command/handler.js';
 import { noHandlerError, Run, validateAndCall } from '../command/run.js';
 import { hasCode, PermanentError } from '../errors.js';
 import { checkKnown, checkTypes } from '../limits.js';
@@ -60,7 +60,7 @@ class InvokedRun extends Run {
   constructor(bus: BusConfig, context: InvokeContext, forward: ForwardStep | undefined) {
     super(context.id, context.name, context.queue);
     const { attempt, maxAttempts, inline, metadata, createdAt, tenant, tickAt } = context;
-    Object.assign(this, { attempt, maxAttempts, inline, metadata, createdAt, tenant, tickAt });
+    Object.assign(this, { attempt, maxAttempts, inline, metadata, createdAt, tenant, tickAt } satisfies RunFacts);
     this.#bus = bus;
     this.#context = context;
     this.#forward = forward;

@@ -1,3 +1,7 @@
+/*
+ * A worker as its user sees it: starting, changing its concurrency, and stopping. The work itself is done by the roles
+ * that `engine.ts` connects.
+ */
 import { hostname } from 'node:os';
 import type { CommandBus } from '../bus/bus.js';
 import { warn } from '../bus/events.js';

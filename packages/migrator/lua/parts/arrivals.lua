@@ -46,7 +46,9 @@ local function placeFor(id, body, facts, sourceHash, field)
     return (hash ~= sourceHash or id ~= field) and clashIn(hash, id, body)
   end
   local ownHash, otherHash = K.pending, K.failed
-  if facts.failure then ownHash, otherHash = otherHash, ownHash end
+  if facts.failure then
+    ownHash, otherHash = otherHash, ownHash
+  end
   if facts.spareId and (clash(ownHash) or clash(otherHash)) then id = facts.spareId end
   local outcome = clash(ownHash)
   if not outcome and mayExist(otherHash) and clash(otherHash) == 'conflict' then

@@ -11,10 +11,14 @@ local call, last = redis.call, from + count - 1
 local ids, scores = {}, {}
 if isList then
   local newestFirst = call('LRANGE', stateKey, -last - 1, -from - 1)
-  for index, id in ipairs(newestFirst) do ids[#newestFirst + 1 - index] = id end
+  for index, id in ipairs(newestFirst) do
+    ids[#newestFirst + 1 - index] = id
+  end
 else
   local flat = call('ZRANGE', stateKey, from, last, 'WITHSCORES')
-  for index = 1, #flat / 2 do ids[index], scores[index] = flat[2 * index - 1], flat[2 * index] end
+  for index = 1, #flat / 2 do
+    ids[index], scores[index] = flat[2 * index - 1], flat[2 * index]
+  end
 end
 
 local jobs, bytes = {}, 0
@@ -24,7 +28,9 @@ for index, id in ipairs(ids) do
   local inFlow = call('HEXISTS', key, 'parentKey')
     + call('EXISTS', key .. ':dependencies', key .. ':processed', key .. ':failed', key .. ':unsuccessful')
   jobs[index] = { id, scores[index] or '', inFlow, call('EXISTS', key .. ':lock'), unpack(fields) }
-  for _, value in ipairs(fields) do bytes = bytes + (value and #value or 0) end
+  for _, value in ipairs(fields) do
+    bytes = bytes + (value and #value or 0)
+  end
   if bytes >= batchBytes then break end
 end
 return jobs

@@ -18,5 +18,7 @@ local function remove(id, timestamp)
   return 1
 end
 
-for at = 2, #ARGV, 2 do gone[#gone + 1] = remove(ARGV[at], ARGV[at + 1]) end
+for at = 2, #ARGV, 2 do
+  gone[#gone + 1] = remove(ARGV[at], ARGV[at + 1])
+end
 return gone

@@ -9,7 +9,9 @@ local END_ENTRIES = 500
 
 local seesWhole, seen = run('LLEN', K.ready) <= 2 * END_ENTRIES, {}
 local function countEntries(from, to)
-  for _, id in ipairs(run('LRANGE', K.ready, from, to)) do seen[id] = (seen[id] or 0) + 1 end
+  for _, id in ipairs(run('LRANGE', K.ready, from, to)) do
+    seen[id] = (seen[id] or 0) + 1
+  end
 end
 countEntries(0, seesWhole and -1 or END_ENTRIES - 1)
 if not seesWhole then countEntries(-END_ENTRIES, -1) end
@@ -37,7 +39,11 @@ return tokens.sign(forEachCommand(function(id, body, facts, proof, index)
   local free, outcome = placeForField(id, body, facts, sourceHash, field)
   if outcome == 'conflict' then return outcome end
   if free and not fits(facts) then return 'full' end
-  if sourceHash == K.failed then failures.discard(field) else records.drop(K.pending, { field }) end
+  if sourceHash == K.failed then
+    failures.discard(field)
+  else
+    records.drop(K.pending, { field })
+  end
   if free and not facts.failure and isIndexed(free, facts.entries) then return replace(free, body) end
   return outcome or land(free, body, facts)
 end))

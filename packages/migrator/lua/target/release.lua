@@ -4,6 +4,8 @@ server.evenWhenFull()
 local earlier = tokens.check(writer, sequence)
 if earlier then return earlier end
 
-for at = 4, #ARGV do notes.keep(C.NOTE_MARK .. ARGV[at], goneAt, now + C.MARK_RELEASED_MS) end
+for at = 4, #ARGV do
+  notes.keep(C.NOTE_MARK .. ARGV[at], goneAt, now + C.MARK_RELEASED_MS)
+end
 notes.expire(C.BATCH_COUNT)
 return tokens.sign('')

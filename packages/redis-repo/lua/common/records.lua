@@ -12,8 +12,18 @@ function records.parse(value)
     string.match(value, PATTERN)
   if not createdAt then return nil end
   return {
-    createdAt = createdAt, dueAt = dueAt, attempts = attempts, crashes = crashes, group = group, error = failure,
-    priority = tonumber(priority) or 0, keys = keys, name = name, value = value, bodyAt = bodyAt, extrasAt = extrasAt,
+    createdAt = createdAt,
+    dueAt = dueAt,
+    attempts = attempts,
+    crashes = crashes,
+    group = group,
+    error = failure,
+    priority = tonumber(priority) or 0,
+    keys = keys,
+    name = name,
+    value = value,
+    bodyAt = bodyAt,
+    extrasAt = extrasAt,
   }
 end
 
@@ -28,8 +38,20 @@ function records.wrap(bytes)
 end
 
 function records.format(record)
-  return 'k1\t' .. record.createdAt .. '\t' .. record.dueAt .. '\t' .. record.attempts .. '\t' .. record.crashes
-    .. '\t' .. record.group .. '\t' .. record.error .. '\t' .. string.sub(record.value, record.bodyAt)
+  return 'k1\t'
+    .. record.createdAt
+    .. '\t'
+    .. record.dueAt
+    .. '\t'
+    .. record.attempts
+    .. '\t'
+    .. record.crashes
+    .. '\t'
+    .. record.group
+    .. '\t'
+    .. record.error
+    .. '\t'
+    .. string.sub(record.value, record.bodyAt)
 end
 
 -- The fields up to the name, and no extras or payload.
@@ -90,7 +112,11 @@ function records.readSmall(ids)
   local texts, sizes, small = each('HMGET', K.heads, ids), {}, {}
   for index = 1, #ids do
     local head = texts[index]
-    if head then sizes[index] = tonumber(string.match(head, '\t(%d+)$')) else small[#small + 1] = ids[index] end
+    if head then
+      sizes[index] = tonumber(string.match(head, '\t(%d+)$'))
+    else
+      small[#small + 1] = ids[index]
+    end
   end
   local values, taken = each('HMGET', K.pending, small), 0
   for index = 1, #ids do

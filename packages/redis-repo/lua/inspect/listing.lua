@@ -44,19 +44,26 @@ end
 function SOURCES.ready(part, place, count, request)
   if request.tenant then return readyOfTenant(request.tenant, place, count) end
   local entries, plainBand = {}, '\t' .. lines.bandOf(0)
-  if part == '' or part == 'high' then addLines(entries, 'high', part == '' and '-' or '(' .. place, '(' .. plainBand, count) end
+  if part == '' or part == 'high' then
+    addLines(entries, 'high', part == '' and '-' or '(' .. place, '(' .. plainBand, count)
+  end
   if part ~= 'low' and #entries < count then
     local popped = tonumber(run('HGET', K.meta, 'popped')) or 0
     local first = math.max(0, part == 'plain' and tonumber(place) - popped or 0)
     for offset, id in ipairs(run('LRANGE', K.ready, first, first + count - #entries - 1)) do
-      add(entries, isDeadEntry(id, first + offset - 1) and '' or id, string.format('plain\t%d', popped + first + offset))
+      add(
+        entries,
+        isDeadEntry(id, first + offset - 1) and '' or id,
+        string.format('plain\t%d', popped + first + offset)
+      )
     end
   end
   if #entries < count then addLines(entries, 'low', part == 'low' and '(' .. place or '[' .. plainBand, '+', count) end
   return entries, lastCursor(entries, count)
 end
 
--- The rank that follows a score and an id, which need not be there any more. A member is put in for a moment to find it.
+-- The rank that follows a score and an id, which need not be there any more. A member is put in for a moment to find
+-- it.
 local function rankAfter(key, score, id)
   if run('EXISTS', key) == 0 then return 0 end
   run('ZADD', key, score, id .. '\0')
@@ -69,7 +76,9 @@ end
 local function byScoreAndBytes(a, b)
   if a.score ~= b.score then return a.score < b.score end
   local at = 1
-  while at <= #a.id and string.byte(a.id, at) == string.byte(b.id, at) do at = at + 1 end
+  while at <= #a.id and string.byte(a.id, at) == string.byte(b.id, at) do
+    at = at + 1
+  end
   return (string.byte(a.id, at) or -1) < (string.byte(b.id, at) or -1)
 end
 
@@ -85,7 +94,9 @@ local function byDueTime(keys, place, count, dueScore)
     end
   end
   if #keys > 1 then table.sort(entries, byScoreAndBytes) end
-  for index = #entries, count + 1, -1 do entries[index] = nil end
+  for index = #entries, count + 1, -1 do
+    entries[index] = nil
+  end
   return entries, lastCursor(entries, count)
 end
 
@@ -106,7 +117,8 @@ function SOURCES.blocked(part, place, count, request)
   end
   -- A tenant's ordering keys start with its name.
   local from = '(' .. (place == '' and request.tenant and request.tenant .. '\30' or place)
-  local members = run('ZRANGEBYLEX', K.ordering, from, request.tenant and '(' .. request.tenant .. '\31' or '+', 'LIMIT', '0', count)
+  local members =
+    run('ZRANGEBYLEX', K.ordering, from, request.tenant and '(' .. request.tenant .. '\31' or '+', 'LIMIT', '0', count)
   for _, member in ipairs(members) do
     local id = ordering.idIn(member)
     -- The member may be a ghost's, whose id now belongs to another command.
@@ -130,7 +142,9 @@ SOURCES.claimed = SOURCES.running
 
 local function byFailureTime(command, from, to, count)
   local rows, entries = run(command, K.failures, from, to, 'WITHSCORES', 'LIMIT', '0', count), {}
-  for at = 1, #rows, 2 do add(entries, rows[at], string.format('time\t(%d %s', rows[at + 1], to)) end
+  for at = 1, #rows, 2 do
+    add(entries, rows[at], string.format('time\t(%d %s', rows[at + 1], to))
+  end
   return entries, lastCursor(entries, count)
 end
 
@@ -141,7 +155,12 @@ end
 -- Oldest first, up to the latest failure that there was at the first page.
 function SOURCES.failedSoFar(_, place, count)
   local from, to = string.match(place, '^(%S+) (%S+)$')
-  return byFailureTime('ZRANGEBYSCORE', from or '-inf', to or string.format('%d', ranges.highestScore(K.failures) or 0), count)
+  return byFailureTime(
+    'ZRANGEBYSCORE',
+    from or '-inf',
+    to or string.format('%d', ranges.highestScore(K.failures) or 0),
+    count
+  )
 end
 
 function SOURCES.completed(_, place, count, request)
@@ -150,12 +169,18 @@ function SOURCES.completed(_, place, count, request)
   for _, class in ipairs(classes) do
     local below = place == '' and '(' .. class .. '\n' or '(' .. class .. '\t' .. place
     local isCompleted = string.sub(class, 1, 1) == C.CLASS_COMPLETED
-    for _, member in ipairs(isCompleted and run('ZREVRANGEBYLEX', K.kept, below, '[' .. class .. '\t', 'LIMIT', '0', count) or {}) do
+    for _, member in
+      ipairs(isCompleted and run('ZREVRANGEBYLEX', K.kept, below, '[' .. class .. '\t', 'LIMIT', '0', count) or {})
+    do
       add(entries, string.sub(member, #class + 18), 'kept\t' .. string.sub(member, #class + 2, #class + 17))
     end
   end
-  table.sort(entries, function(a, b) return a.cursor > b.cursor end)
-  for index = #entries, count + 1, -1 do entries[index] = nil end
+  table.sort(entries, function(a, b)
+    return a.cursor > b.cursor
+  end)
+  for index = #entries, count + 1, -1 do
+    entries[index] = nil
+  end
   return entries, lastCursor(entries, count)
 end
 
@@ -184,5 +209,9 @@ function listing.factsOf(id, state, head)
   if state == 'completed' then return { state = state, ending = endings.encode(head) } end
   local _, mark = holds.ownerOf(id)
   local wakeAt = state == 'waiting' and tonumber(run('ZSCORE', K.waiting, id))
-  return { state = state, cancelled = mark == C.MARK_CANCELLED or nil, wakeAt = wakeAt and wakeAt < math.huge and wakeAt or nil }
+  return {
+    state = state,
+    cancelled = mark == C.MARK_CANCELLED or nil,
+    wakeAt = wakeAt and wakeAt < math.huge and wakeAt or nil,
+  }
 end

@@ -11,8 +11,8 @@ local function isTaken(id, options)
   return false
 end
 
--- The waiting command of a debounce key, when its burst began, and when the last of it that came directly was dispatched.
--- The last value is empty unless that command came from a database, and is then the result of `encodeRow`.
+-- The waiting command of a debounce key, when its burst began, and when the last of it that came directly was
+-- dispatched. The last value is empty unless that command came from a database, and is then the result of `encodeRow`.
 local function debounceOf(route)
   local entry = run('HGET', K.debounces, route.debounce) or ''
   local firstAt, directAt, row, id = string.match(entry, '^(%d+) (%d+)(%S*) (.*)$')
@@ -39,7 +39,10 @@ end
 -- entering would then come to no more than a new record and a new due time. Returns whether this is such a case.
 local function takeOutOfDelay(earlier, route)
   local old = routes.get(earlier)
-  local alike = old and old.priority == route.priority and old.key == route.key and string.find(route.key, '\31', 1, true)
+  local alike = old
+    and old.priority == route.priority
+    and old.key == route.key
+    and string.find(route.key, '\31', 1, true)
   if not alike or mayExist(K.parents) or not delays.remove(earlier, old) then return false end
   details.drop({ earlier })
   return true
@@ -50,7 +53,8 @@ end
 local function debounce(id, route, timing)
   local earlier, firstAt, directAt, earlierRow = debounceOf(route)
   local row = encodeRow(timing.row)
-  local overtaken = earlier and timing.ageMs
+  local overtaken = earlier
+    and timing.ageMs
     and ((now - timing.ageMs < directAt and directAt <= now) or isOlderRow(row, earlierRow))
   if overtaken and not holds.ownerOf(earlier) and not journals.exists(earlier) then return earlier, nil, false end
   local replaceable = earlier and not journals.exists(earlier) and children.hasRoomForParent(earlier)
@@ -60,7 +64,12 @@ local function debounce(id, route, timing)
   else
     firstAt, directAt = now, 0
   end
-  run('HSET', K.debounces, route.debounce, string.format('%d %d%s ', firstAt, timing.ageMs and directAt or now, row) .. id)
+  run(
+    'HSET',
+    K.debounces,
+    route.debounce,
+    string.format('%d %d%s ', firstAt, timing.ageMs and directAt or now, row) .. id
+  )
   return id, math.min(now + timing.waitMs, firstAt + (timing.maxWaitMs or math.huge)), inPlace
 end
 
@@ -72,7 +81,8 @@ end
 
 -- Returns 'stored', 'duplicate', 'replaced' or 'debounced', and the command's id. A command that could go straight to
 -- a worker is added to `simple`, if that is given, and the caller makes it enter. `loneName` is the name of a command
--- that is the only one of its write. Routes decide the order within a larger write, so those commands wait in their lines.
+-- that is the only one of its write. Routes decide the order within a larger write, so those commands wait in their
+-- lines.
 function admission.admit(givenId, body, options, simple, loneName)
   local id, route, outcome = givenId, routes.forBody(body), 'stored'
   if options.tick and not schedules.admitTick(options.tick, route) then return 'duplicate', id end

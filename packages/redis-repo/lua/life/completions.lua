@@ -6,7 +6,8 @@
 function completions.add(id, ending)
   local position = positions.timed()
   local last = ending.run
-  local facts = string.format('%s\t%s\t%s\t%d\t%d\t', position, ending.reason, ending.name, ending.createdAt, ending.attempts)
+  local facts =
+    string.format('%s\t%s\t%s\t%d\t%d\t', position, ending.reason, ending.name, ending.createdAt, ending.attempts)
   local lastRun = last and string.format('%d %d ', last.startedAt, last.durationMs * 100 + 0.5) .. last.worker or ''
   later('HSET', K.completed, id, facts .. lastRun .. '\t' .. (ending.error or ''))
   if ending.result then later('HSET', K.results, id, ending.result) end
@@ -23,8 +24,18 @@ function completions.read(id)
   if retention.hasExpired(C.CLASS_COMPLETED .. name, finishedAt) then return nil end
   local startedAt, hundredths, worker = string.match(lastRun, '^(%-?%d+) (%d+) (.*)$')
   return {
-    reason = reason, name = name, createdAt = createdAt, attempts = attempts, error = failure, finishedAt = finishedAt,
-    run = worker and { attempt = tonumber(attempts), startedAt = tonumber(startedAt), durationMs = hundredths / 100, worker = worker },
+    reason = reason,
+    name = name,
+    createdAt = createdAt,
+    attempts = attempts,
+    error = failure,
+    finishedAt = finishedAt,
+    run = worker and {
+      attempt = tonumber(attempts),
+      startedAt = tonumber(startedAt),
+      durationMs = hundredths / 100,
+      worker = worker,
+    },
   }
 end
 

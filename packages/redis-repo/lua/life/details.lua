@@ -2,9 +2,13 @@
 
 local function append(key, id, added, most)
   local text, count = (run('HGET', key, id) or '') .. added, 0
-  for _ in string.gmatch(text, '\n') do count = count + 1 end
+  for _ in string.gmatch(text, '\n') do
+    count = count + 1
+  end
   local from = 1
-  for _ = most + 1, count do from = string.find(text, '\n', from, true) + 1 end
+  for _ = most + 1, count do
+    from = string.find(text, '\n', from, true) + 1
+  end
   run('HSET', key, id, string.sub(text, from))
 end
 

@@ -3,13 +3,17 @@
 --   reason                     'succeeded', 'failed', 'cancelled', 'deleted', or 'replaced' by a debounced command
 --   name, createdAt, attempts  From its record.
 --   keep                       Its retention settings, or nil.
---   result, error, run         The encoded result, the stored error as JSON, and the run that ended it. Each may be nil.
+--   result, error, run         The encoded result, the stored error as JSON, and its last run. Each may be nil.
 --   record                     For a failure, the record that goes to the failed hash.
-local STATES = { succeeded = 'succeeded', failed = 'failed', cancelled = 'cancelled', deleted = 'cancelled', replaced = 'cancelled' }
+local STATES =
+  { succeeded = 'succeeded', failed = 'failed', cancelled = 'cancelled', deleted = 'cancelled', replaced = 'cancelled' }
 
 function endings.forRecord(reason, record)
   return {
-    reason = reason, name = record.name, createdAt = record.createdAt, attempts = tonumber(record.attempts) or 0,
+    reason = reason,
+    name = record.name,
+    createdAt = record.createdAt,
+    attempts = tonumber(record.attempts) or 0,
     keep = records.extras(record).keep,
   }
 end
@@ -17,8 +21,12 @@ end
 -- The ending as the `Ending` of core's storage, in JSON.
 function endings.encode(ending)
   local text = cjson.encode({
-    state = STATES[ending.reason], name = ending.name, createdAt = tonumber(ending.createdAt),
-    finishedAt = tonumber(ending.finishedAt or now), attempts = tonumber(ending.attempts) or 0, result = ending.result,
+    state = STATES[ending.reason],
+    name = ending.name,
+    createdAt = tonumber(ending.createdAt),
+    finishedAt = tonumber(ending.finishedAt or now),
+    attempts = tonumber(ending.attempts) or 0,
+    result = ending.result,
   })
   if (ending.error or '') == '' then return text end
   return string.sub(text, 1, -2) .. ',"error":' .. ending.error .. '}'

@@ -5,10 +5,20 @@ local pending = {}
 
 local function save()
   local count = run('HINCRBY', K.meta, 'events', #pending)
-  run('XADD', K.events, 'MINID', math.max(0, count - C.EVENTS_KEPT + 1), string.format('%d-0', count), 'events', cjson.encode(pending))
+  run(
+    'XADD',
+    K.events,
+    'MINID',
+    math.max(0, count - C.EVENTS_KEPT + 1),
+    string.format('%d-0', count),
+    'events',
+    cjson.encode(pending)
+  )
   pending = {}
   local fields = run('HGETALL', K.followers)
-  for at = 1, #fields, 2 do server.post(string.match(fields[at + 1], ' (.*)$'), fields[at], '') end
+  for at = 1, #fields, 2 do
+    server.post(string.match(fields[at + 1], ' (.*)$'), fields[at], '')
+  end
 end
 
 function events.followed()
@@ -23,8 +33,15 @@ function events.add(kind, id, facts)
     local stored = cjson.decode(facts.error)
     failure = { name = stored.name, message = stored.message, code = stored.code }
   end
-  pending[#pending + 1] =
-    { type = kind, id = id, name = facts.name, at = now, attempt = attempt.attempt, durationMs = attempt.durationMs, error = failure }
+  pending[#pending + 1] = {
+    type = kind,
+    id = id,
+    name = facts.name,
+    at = now,
+    attempt = attempt.attempt,
+    durationMs = attempt.durationMs,
+    error = failure,
+  }
   atEnd(save)
 end
 
@@ -33,7 +50,11 @@ function events.dropLapsedFollowers()
   local fields, latest = run('HGETALL', K.followers), 0
   for at = 1, #fields, 2 do
     local followsUntil = tonumber(string.match(fields[at + 1], '^%d+'))
-    if followsUntil <= now then run('HDEL', K.followers, fields[at]) else latest = math.max(latest, followsUntil) end
+    if followsUntil <= now then
+      run('HDEL', K.followers, fields[at])
+    else
+      latest = math.max(latest, followsUntil)
+    end
   end
   timers.clear('followers', '')
   if latest > 0 then

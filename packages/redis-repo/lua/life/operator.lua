@@ -1,10 +1,15 @@
 -- Changes that override the workers. Each function returns whether it changed anything.
 
--- Removes a pending command in any state, for a reason of endings.lua. `failure` has the `group` and `error` of a failure.
+-- Removes a pending command in any state, for a reason of endings.lua. `failure` has the `group` and `error` of a
+-- failure.
 function operator.remove(id, reason, failure)
   local record, isRecord = records.read(K.pending, id)
   if not record then return false end
-  if states.of(id) == 'running' then holds.makeGhost(id) else transitions.unindex(id, isRecord) end
+  if states.of(id) == 'running' then
+    holds.makeGhost(id)
+  else
+    transitions.unindex(id, isRecord)
+  end
   local ending = endings.forRecord(reason, record)
   if failure then
     record.group, record.error = failure.group, failure.error
@@ -29,7 +34,11 @@ function operator.retry(id)
   if not record or record.name == '' or run('HEXISTS', K.pending, id) == 1 then return false end
   failures.drop(id)
   record.dueAt, record.attempts, record.crashes, record.group, record.error = nowText, '', '', '', ''
-  transitions.enter(id, records.format(record), routes.forBody(string.sub(record.value, record.bodyAt, record.extrasAt)))
+  transitions.enter(
+    id,
+    records.format(record),
+    routes.forBody(string.sub(record.value, record.bodyAt, record.extrasAt))
+  )
   return true
 end
 

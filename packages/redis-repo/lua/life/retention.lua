@@ -31,7 +31,12 @@ end
 function retention.countExpired(class)
   local ageMs = (retention.boundsOf(class) or {}).ageMs
   if not ageMs then return 0 end
-  return run('ZLEXCOUNT', K.kept, '[' .. class .. '\t', string.format('(%s\t%013d', class, math.max(0, now - ageMs + 1)))
+  return run(
+    'ZLEXCOUNT',
+    K.kept,
+    '[' .. class .. '\t',
+    string.format('(%s\t%013d', class, math.max(0, now - ageMs + 1))
+  )
 end
 
 -- Removes as many records past the bounds as one script should, and returns how many.
@@ -42,13 +47,19 @@ function retention.trim(class)
   surplus = math.max(surplus, retention.countExpired(class))
   local count = math.min(surplus, C.BATCH_COUNT)
   local members, ids = ranges.under(K.kept, class, count + 1), {}
-  for index = 1, count do ids[index] = string.sub(members[index], #class + 18) end
+  for index = 1, count do
+    ids[index] = string.sub(members[index], #class + 18)
+  end
   if string.sub(class, 1, 1) == C.CLASS_COMPLETED then
     completions.drop(ids)
   else
-    for _, id in ipairs(ids) do failures.discard(id) end
+    for _, id in ipairs(ids) do
+      failures.discard(id)
+    end
   end
-  for index = 1, count do later('ZREM', K.kept, members[index]) end
+  for index = 1, count do
+    later('ZREM', K.kept, members[index])
+  end
   local oldest = members[count + 1]
   if surplus > count then
     timers.set('retention', class, now)
@@ -67,5 +78,7 @@ end
 function retention.enforce()
   local classes = grown
   grown = {}
-  for class in pairs(classes) do retention.trim(class) end
+  for class in pairs(classes) do
+    retention.trim(class)
+  end
 end

@@ -8,7 +8,13 @@ function schedules.read(name)
     local revision, nextAt, setAt, lastTickAt, definition =
       string.match(run('HGET', K.schedules, name) or '', '^([^\t]*)\t(%d*)\t(%d+)\t(%d*)\t(.*)$')
     cache[name] = revision
-      and { revision = revision, nextAt = tonumber(nextAt), setAt = setAt, lastTickAt = tonumber(lastTickAt), definition = definition }
+        and {
+          revision = revision,
+          nextAt = tonumber(nextAt),
+          setAt = setAt,
+          lastTickAt = tonumber(lastTickAt),
+          definition = definition,
+        }
       or false
   end
   return cache[name] or nil

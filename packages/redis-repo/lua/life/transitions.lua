@@ -5,7 +5,11 @@
 -- The invariant: a pending command is in exactly one place. It is in a line, delayed, waiting, claimed or blocked.
 
 local function place(id, route, dueAt)
-  if dueAt and dueAt > now then delays.add(id, route, dueAt) else lines.add(id, route) end
+  if dueAt and dueAt > now then
+    delays.add(id, route, dueAt)
+  else
+    lines.add(id, route)
+  end
 end
 
 -- Its record says when it was created or due, but how long it has been ready must be counted from here.
@@ -148,7 +152,11 @@ function transitions.leave(ids, given)
       end
     end
   end
-  if given then endings.record(ids, given) else details.drop(ids) end
+  if given then
+    endings.record(ids, given)
+  else
+    details.drop(ids)
+  end
 end
 
 -- The handler of a command that an operator removed has ended, so whatever waited for that may go.

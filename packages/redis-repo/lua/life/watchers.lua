@@ -9,14 +9,22 @@ end
 
 function watchers.add(id, watch)
   local text = run('HGET', K.watchers, id) or ''
-  if not string.find(text, '\t' .. watch.token .. '\t', 1, true) then run('HSET', K.watchers, id, text .. lineOf(watch)) end
+  if not string.find(text, '\t' .. watch.token .. '\t', 1, true) then
+    run('HSET', K.watchers, id, text .. lineOf(watch))
+  end
 end
 
 function watchers.remove(id, token)
   local text = mayExist(K.watchers) and run('HGET', K.watchers, id)
   if not text then return end
-  text = string.gsub(text, LINE, function(_, other) return other == token and '' or nil end)
-  if text == '' then run('HDEL', K.watchers, id) else run('HSET', K.watchers, id, text) end
+  text = string.gsub(text, LINE, function(_, other)
+    return other == token and '' or nil
+  end)
+  if text == '' then
+    run('HDEL', K.watchers, id)
+  else
+    run('HSET', K.watchers, id, text)
+  end
 end
 
 function watchers.changed(ids)

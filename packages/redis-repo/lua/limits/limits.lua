@@ -9,7 +9,11 @@ end
 
 local function put(text)
   if (text or false) == meta.limits then return end
-  if text then run('HSET', K.meta, 'limits', text) else run('HDEL', K.meta, 'limits') end
+  if text then
+    run('HSET', K.meta, 'limits', text)
+  else
+    run('HDEL', K.meta, 'limits')
+  end
   meta.limits, decoded = text or false, nil
   if mayExist(K.held) then timers.set('allTenants', '', now) end
   offers.wakeAll()

@@ -5,7 +5,9 @@ local readyChanges, runningChanges, rulesCache, rooms, mayGo = {}, {}, {}, {}, {
 
 local function saveCounts(changes, read, key, add, remove)
   local names, counts = {}, {}
-  for tenant in pairs(changes) do names[#names + 1] = tenant end
+  for tenant in pairs(changes) do
+    names[#names + 1] = tenant
+  end
   for index, count in ipairs(each(read, key, names)) do
     counts[index] = (tonumber(count) or 0) + changes[names[index]]
     if counts[index] <= 0 then later(remove, key, names[index]) end
@@ -69,7 +71,9 @@ end
 function tenants.letGoPending()
   local due = mayGo
   mayGo = {}
-  for _, tenant in ipairs(due) do letGoNow(tenant) end
+  for _, tenant in ipairs(due) do
+    letGoNow(tenant)
+  end
 end
 
 -- The tenant may have more room than before, or fewer lines in the ring to use it.
@@ -83,7 +87,11 @@ end
 -- Call it after a change to the table that `rules` returned.
 function tenants.saveRules(tenant)
   local rules = tenants.rules(tenant)
-  if next(rules) then run('HSET', K.tenantRules, tenant, cjson.encode(rules)) else run('HDEL', K.tenantRules, tenant) end
+  if next(rules) then
+    run('HSET', K.tenantRules, tenant, cjson.encode(rules))
+  else
+    run('HDEL', K.tenantRules, tenant)
+  end
   if rules.pausedUntil then timers.set('tenant', tenant, rules.pausedUntil) end
   tenants.letGo(tenant)
 end

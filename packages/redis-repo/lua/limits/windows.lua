@@ -25,7 +25,8 @@ end
 -- Returns how many commands may start now, and when that number next rises.
 function windows.room(scope, rate)
   windows.trim(scope, rate.perMs)
-  local first = run('ZRANGEBYLEX', K.windows, boundOf(scope, now - rate.perMs), '(' .. scope .. '\n', 'LIMIT', '0', '1')[1]
+  local first =
+    run('ZRANGEBYLEX', K.windows, boundOf(scope, now - rate.perMs), '(' .. scope .. '\n', 'LIMIT', '0', '1')[1]
   if not first then return rate.max, now + rate.perMs + 1 end
   local firstAt, before = parse(first)
   local _, _, after = parse(ranges.lastUnder(K.windows, scope))

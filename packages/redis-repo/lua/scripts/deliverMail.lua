@@ -7,7 +7,9 @@ local last = tonumber(run('HGET', K.senders, sender)) or 0
 for at = 2, #ARGV do
   local position = string.sub(ARGV[at], 1, 16)
   if tonumber(position) > last then
-    for _, message in ipairs(cjson.decode(string.sub(ARGV[at], 17))) do children.receive(message, sender) end
+    for _, message in ipairs(cjson.decode(string.sub(ARGV[at], 17))) do
+      children.receive(message, sender)
+    end
     later('HSET', K.senders, sender, position)
   end
 end

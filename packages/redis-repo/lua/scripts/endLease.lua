@@ -20,7 +20,9 @@ local function void()
   local fields = run('HMGET', K.holdings, lease, lease .. ':offer')
   local holding = leases.parseHolding(fields[1])
   local ids = holding and leases.unstartedIn(holding) or {}
-  for _, id in ipairs(leases.closeOffer(lease, fields[2])) do ids[#ids + 1] = id end
+  for _, id in ipairs(leases.closeOffer(lease, fields[2])) do
+    ids[#ids + 1] = id
+  end
   run('HDEL', K.holdings, lease)
   -- Should the caller die midway, another worker finds the lease there and finishes.
   run('ZADD', K.leases, 'NX', nowText, lease)
@@ -45,7 +47,9 @@ if not ended and evidence and not isDead() then return '' end
 -- Each command goes to the head of its line, so the last goes first and those that had started go last.
 local unstarted = ended and cjson.decode(ended) or void()
 local pageEnd = math.max(0, #unstarted - C.BATCH_COUNT / 2)
-while #unstarted > pageEnd and not records.overBudget() do putBack(table.remove(unstarted), false) end
+while #unstarted > pageEnd and not records.overBudget() do
+  putBack(table.remove(unstarted), false)
+end
 run('HSET', K.holdings, lease .. ':ended', #unstarted > 0 and cjson.encode(unstarted) or '[]')
 if #unstarted > 0 then return cursor end
 
@@ -58,7 +62,9 @@ for _, command in ipairs(started) do
   command.order = string.match(text or '', '^k1\t(%d+)') or ''
   command.order = command.order .. command.id
 end
-table.sort(started, function(a, b) return a.order > b.order end)
+table.sort(started, function(a, b)
+  return a.order > b.order
+end)
 for _, command in ipairs(started) do
   if records.overBudget() then return cursor end
   putBack(command.id, true)

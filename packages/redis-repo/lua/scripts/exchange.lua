@@ -1,5 +1,6 @@
--- Settles, renews the lease, then claims (see storage/work.ts in core). Lists travel as one string each way, which costs
--- both sides less than an element for each command. Replies with facts as JSON, the claimed ids, and their records.
+-- Settles, renews the lease, then claims (see storage/work.ts in core). Lists travel as one string each way, which
+-- costs both sides less than an element for each command. Replies with facts as JSON, the claimed ids, and their
+-- records.
 local request, names, unstarted = cjson.decode(ARGV[1]), ARGV[2], ARGV[3]
 local doneText, settlementsText = ARGV[4], table.concat(ARGV, '', 5)
 local lease = request.lease
@@ -10,7 +11,9 @@ if not last or last.sequence > request.sequence then return 'lost' end
 
 local optional = { C.OPTIONAL_KEYS }
 if call('EXISTS', unpack(optional)) == 0 then
-  for _, key in ipairs(optional) do touched[key] = false end
+  for _, key in ipairs(optional) do
+    touched[key] = false
+  end
 end
 local taking = claim.start(lease, names)
 
@@ -24,7 +27,9 @@ local function reply(facts, idsText)
   facts.mail = mayExist(K.mail) and mail.waiting() or nil
   if mayExist(K.aborts) then
     facts.aborted = listOrNil(ranges.under(K.aborts, lease, '5000'))
-    for index, member in ipairs(facts.aborted or {}) do facts.aborted[index] = string.sub(member, #lease + 2) end
+    for index, member in ipairs(facts.aborted or {}) do
+      facts.aborted[index] = string.sub(member, #lease + 2)
+    end
   end
   for index, journal in ipairs(mayExist(K.journals) and each('HMGET', K.journals, taking.ids) or {}) do
     if journal then
@@ -45,7 +50,8 @@ end
 
 local handed = leases.closeOffer(lease, fields[2])
 if not leases.inStep(last, handed, request) then
-  -- The server has lost writes, in a failover or a restart, so it and the worker no longer agree on what the lease holds.
+  -- The server has lost writes, in a failover or a restart, so it and the worker no longer agree on what the lease
+  -- holds.
   run('HDEL', K.holdings, lease)
   run('ZADD', K.leases, 'NX', now + request.leaseMs, lease)
   return 'lost'
@@ -73,7 +79,8 @@ if facts.offered then
   facts.leftWork = (paused or meta.limits or mayExist(K.ring)) and run('EXISTS', K.ready, K.ring) > 0 or nil
 end
 local idsText = claim.encodeIds(taking.ids)
-local kept = cjson.encode({ refused = facts.refused, wanted = facts.wanted, offered = facts.offered, limited = facts.limited })
+local kept =
+  cjson.encode({ refused = facts.refused, wanted = facts.wanted, offered = facts.offered, limited = facts.limited })
 leases.endExchange(request, request.holding or claimed > 0 or facts.wanted, claimed, unstarted, idsText, kept)
 
 local nextAt, schedulesDue = housekeeping.outlook()

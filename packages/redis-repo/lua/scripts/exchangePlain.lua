@@ -10,7 +10,8 @@ if meta.limits or server.isPaused() or events.followed() then return DECLINED en
 if run('EXISTS', K.lines, K.stale, K.tenantRules, K.aborts, K.ghosts, K.mail) > 0 then return DECLINED end
 
 -- In most queues some other command is delayed, has been retried or uses a feature, and that is no reason to decline.
-local mixed = run('EXISTS', K.alarm, K.runs, K.logs, K.progress, K.heads, K.routing, K.watchers, K.journals, K.parents) > 0
+local mixed = run('EXISTS', K.alarm, K.runs, K.logs, K.progress, K.heads, K.routing, K.watchers, K.journals, K.parents)
+  > 0
 local alarmAt, keeper = alarm.parse(mixed and run('GET', K.alarm))
 if alarmAt and (alarmAt <= now or keeper == '') then return DECLINED end
 
@@ -32,7 +33,9 @@ fresh[wanted + 1] = nil
 local ids = fresh
 if missed > 0 then
   ids = { unpack(handed, request.handed + 1) }
-  for index = 1, #fresh do ids[missed + index] = fresh[index] end
+  for index = 1, #fresh do
+    ids[missed + index] = fresh[index]
+  end
 end
 for _, key in ipairs(mixed and { K.heads, K.routing, K.watchers, K.journals, K.parents } or {}) do
   for _, list in ipairs(run('EXISTS', key) == 1 and { done, ids } or {}) do
@@ -64,4 +67,8 @@ if more then offers.wakeOneAtOnce() end
 local idsText, answer = claim.encodeIds(ids), offered and string.format('"offered":%d,', offered) or ''
 leases.endExchange(request, request.holding or #ids > 0, #ids, unstarted, idsText, '{' .. answer .. '"limited":false}')
 if keeper == lease then answer = answer .. string.format('"wakeInMs":%d,', alarmAt - now) end
-return { '{' .. answer .. (more and '"more":true,"now":' or '"now":') .. nowText .. '}', idsText, claim.join(lease, texts) }
+return {
+  '{' .. answer .. (more and '"more":true,"now":' or '"now":') .. nowText .. '}',
+  idsText,
+  claim.join(lease, texts),
+}

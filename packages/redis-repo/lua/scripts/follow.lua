@@ -1,5 +1,5 @@
--- Registers a follower of the queue's events, renews it, or with `leave` removes it. Replies with the count of events so
--- far, whether the follower was registered before, and the id and the events of each entry after the count `after`.
+-- Registers a follower of the queue's events, renews it, or with `leave` removes it. Replies with the count of events
+-- so far, whether the follower was registered before, and the id and the events of each entry after the count `after`.
 local request = cjson.decode(ARGV[1])
 server.evenWhenFull()
 local followsUntil = tonumber(string.match(run('HGET', K.followers, request.address) or '0', '^%d+'))

@@ -5,7 +5,9 @@ server.evenWhenFull()
 server.markFormat()
 if run('HEXISTS', K.workers, lease) == 1 then return rank end
 leases.saveHolding(lease, 0, 0, '[]', '[]', '{}')
-if request.channel and server.isListening(request.channel) then run('HSET', K.holdings, lease .. ':channel', request.channel) end
+if request.channel and server.isListening(request.channel) then
+  run('HSET', K.holdings, lease .. ':channel', request.channel)
+end
 run('HSET', K.workers, lease, nowText .. '\t' .. description)
 run('ZADD', K.presence, now + C.PRESENCE_MS, lease)
 if request.limits then

@@ -10,9 +10,15 @@ local ACTIONS = {
   delete = operator.delete,
   retry = operator.retry,
   ['run-now'] = operator.runNow,
-  done = function(id) return operator.remove(id, 'succeeded') end,
-  fail = function(id) return operator.remove(id, 'failed', request.failure) end,
-  withdraw = function(id) return operator.withdraw(id, request.storedAt) end,
+  done = function(id)
+    return operator.remove(id, 'succeeded')
+  end,
+  fail = function(id)
+    return operator.remove(id, 'failed', request.failure)
+  end,
+  withdraw = function(id)
+    return operator.withdraw(id, request.storedAt)
+  end,
 }
 
 local function isAsExpected(id)
@@ -23,7 +29,9 @@ end
 
 -- Removing one command can unblock another, so all are judged before any is changed.
 local ids, expected, marks, changed = request.ids, {}, {}, false
-for index, id in ipairs(ids) do expected[index] = isAsExpected(id) end
+for index, id in ipairs(ids) do
+  expected[index] = isAsExpected(id)
+end
 for index, id in ipairs(ids) do
   if changed and records.overBudget() then break end
   marks[index] = expected[index] and ACTIONS[request.action](id) and '1' or '0'

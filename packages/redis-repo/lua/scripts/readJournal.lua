@@ -2,7 +2,8 @@
 local request = cjson.decode(ARGV[1])
 local journal = journals.get(request.id)
 if not journal then return { 0, 0 } end
-local keys, reply, bytes = journals.storedKeys(journal.token, request.prefix, request.after, 1001), { journal.signals, 0 }, 0
+local keys, reply, bytes =
+  journals.storedKeys(journal.token, request.prefix, request.after, 1001), { journal.signals, 0 }, 0
 for index, key in ipairs(keys) do
   if index > 1000 or bytes >= C.BATCH_BYTES then
     reply[2] = 1

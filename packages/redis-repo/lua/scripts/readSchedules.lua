@@ -8,7 +8,9 @@ if request.name then
   reply[2] = tonumber(run('HGET', K.notes, C.NOTE_MARK .. 'schedule:' .. request.name)) or 0
 elseif request.due then
   server.evenWhenFull()
-  for _, name in ipairs(run('ZRANGEBYSCORE', K.tickClock, now + C.CLOCK_SLACK_MS + 1, '+inf', 'LIMIT', '0', C.BATCH_COUNT)) do
+  for _, name in
+    ipairs(run('ZRANGEBYSCORE', K.tickClock, now + C.CLOCK_SLACK_MS + 1, '+inf', 'LIMIT', '0', C.BATCH_COUNT))
+  do
     later('ZADD', K.tickClock, nowText, name)
     later('ZADD', K.ticks, nowText, name)
   end
@@ -26,7 +28,11 @@ for _, name in ipairs(names) do
     reply[#reply + 1] = name
     reply[#reply + 1] = entry
   end
-  if request.due and entry then later('ZADD', K.ticks, heldUntil, name) elseif request.due then schedules.remove(name) end
+  if request.due and entry then
+    later('ZADD', K.ticks, heldUntil, name)
+  elseif request.due then
+    schedules.remove(name)
+  end
 end
 if request.due and #names > 0 then alarm.ringBy(now + C.DUE_HELD_MS) end
 return reply

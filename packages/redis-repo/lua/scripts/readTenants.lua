@@ -17,7 +17,9 @@ local prefetched, looked = {}, 0
 for _, lease in ipairs(run('ZRANGE', K.leases, '0', C.BATCH_COUNT - 1)) do
   if looked > 10 * C.BATCH_COUNT then break end
   local ids = {}
-  for id in pairs(leases.prefetched(lease)) do ids[#ids + 1] = id end
+  for id in pairs(leases.prefetched(lease)) do
+    ids[#ids + 1] = id
+  end
   looked = looked + #ids
   for index, owner in ipairs(routes.load(ids) and each('HMGET', K.running, ids) or {}) do
     -- Once an operator has removed a command, its id may belong to a new one.
@@ -33,15 +35,20 @@ local function describe(tenant)
   local ordinary = not since[tenant] and run('ZSCORE', K.waits, '\t' .. lines.bandOf(0) .. '\t' .. tenant)
   local readySince = since[tenant] or (ordinary and math.floor(ordinary / 1000))
   return {
-    tenant = tenant, ready = (tonumber(run('ZSCORE', K.tenantReady, tenant)) or 0) + (prefetched[tenant] or 0),
+    tenant = tenant,
+    ready = (tonumber(run('ZSCORE', K.tenantReady, tenant)) or 0) + (prefetched[tenant] or 0),
     running = math.max(0, tenants.running(tenant) - (prefetched[tenant] or 0)),
-    oldestReadyMs = readySince and math.max(0, now - readySince) or nil, paused = rules.paused or false,
-    pausedUntil = (rules.pausedUntil or 0) > now and rules.pausedUntil or nil, limits = rules.limits,
+    oldestReadyMs = readySince and math.max(0, now - readySince) or nil,
+    paused = rules.paused or false,
+    pausedUntil = (rules.pausedUntil or 0) > now and rules.pausedUntil or nil,
+    limits = rules.limits,
   }
 end
 
 local function describeAll(names)
-  for index, tenant in ipairs(names) do names[index] = describe(tenant) end
+  for index, tenant in ipairs(names) do
+    names[index] = describe(tenant)
+  end
   return #names > 0 and names or nil
 end
 

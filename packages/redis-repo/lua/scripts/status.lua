@@ -9,7 +9,9 @@ local first = plainLine.peek(1)[1]
 local head = first and records.readHead(K.pending, first)
 if head then
   local readyAt = positions.timeOf((routes.get(first) or routes.blank()).position) or 0
-  readySince(math.max(tonumber(head.createdAt), tonumber(head.dueAt) or 0, readyAt <= now + C.CLOCK_SLACK_MS and readyAt or 0))
+  readySince(
+    math.max(tonumber(head.createdAt), tonumber(head.dueAt) or 0, readyAt <= now + C.CLOCK_SLACK_MS and readyAt or 0)
+  )
 end
 
 -- The commands of a paused tenant wait because somebody asked for that, so they are counted apart and give no wait.
@@ -61,14 +63,21 @@ local shelved = {}
 for _, shelf in ipairs(ranges.names(K.lines)) do
   if shelf ~= '' then shelved[#shelved + 1] = string.sub(shelf, 2) end
 end
-local reply = { cjson.encode({
-  now = now, paused = meta.paused and true or false, counts = counts,
-  oldestReadyMs = oldest and now - oldest, pausedReady = pausedReady,
-  pausedUntil = (tonumber(meta.pausedUntil) or 0) > now and tonumber(meta.pausedUntil) or nil,
-  stalled = anyHeard and math.min(stalled, counts.running) or counts.running,
-  limits = meta.limits or nil, limitsOverridden = run('HEXISTS', K.meta, 'overridden') == 1,
-  failureGroups = run('ZCARD', K.groups), shelved = #shelved > 0 and shelved or nil,
-}) }
+local reply = {
+  cjson.encode({
+    now = now,
+    paused = meta.paused and true or false,
+    counts = counts,
+    oldestReadyMs = oldest and now - oldest,
+    pausedReady = pausedReady,
+    pausedUntil = (tonumber(meta.pausedUntil) or 0) > now and tonumber(meta.pausedUntil) or nil,
+    stalled = anyHeard and math.min(stalled, counts.running) or counts.running,
+    limits = meta.limits or nil,
+    limitsOverridden = run('HEXISTS', K.meta, 'overridden') == 1,
+    failureGroups = run('ZCARD', K.groups),
+    shelved = #shelved > 0 and shelved or nil,
+  }),
+}
 for _, lease in ipairs(leases.live()) do
   reply[#reply + 1] = { run('HGET', K.workers, lease), run('HGET', K.holdings, lease .. ':report') or '' }
 end

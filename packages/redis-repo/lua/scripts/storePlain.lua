@@ -1,7 +1,7 @@
--- Stores small commands that use no feature. It is `transitions.enter` for the case in which nearly all of that does nothing,
--- kept apart because most dispatches come one by one and would pay for the keys and modules that they do not need.
--- After the named arguments come an id and a body for each command. The first write can grow, so a full server refuses
--- the batch whole. Replies with the time.
+-- Stores small commands that use no feature. It is `transitions.enter` for the case in which nearly all of that does
+-- nothing, kept apart because most dispatches come one by one and would pay for the keys and modules that they do not
+-- need. After the named arguments come an id and a body for each command. The first write can grow, so a full server
+-- refuses the batch whole. Replies with the time.
 local writer, sequence, nameList = ARGV[1], ARGV[2], ARGV[3]
 local earlier = tokens.check(writer, sequence)
 if earlier then return earlier end
@@ -15,7 +15,9 @@ end
 if count == 1 then
   names[1] = nameList
 else
-  for name in string.gmatch(nameList, '[^\t]+') do names[#names + 1] = name end
+  for name in string.gmatch(nameList, '[^\t]+') do
+    names[#names + 1] = name
+  end
 end
 call('HSET', K.pending, unpack(args, 4))
 offers.deliver(ids, values, names)

@@ -10,11 +10,17 @@ local holding, rows = {}, run('ZRANGE', K.leases, '0', C.BATCH_COUNT - 1, 'WITHS
 -- Workers that each run for a moment never watch a lease for long enough. But a worker that stopped cleanly proves that
 -- the server was up then, so a lease that had expired by that time, and is not renewed well after it, can be ended.
 local leftAt = #rows > 0 and tonumber(run('HGET', K.meta, 'leftAt'))
-if leftAt and now - leftAt >= request.graceMs then run('HDEL', K.meta, 'leftAt') else leftAt = nil end
+if leftAt and now - leftAt >= request.graceMs then
+  run('HDEL', K.meta, 'leftAt')
+else
+  leftAt = nil
+end
 for at = 1, #rows, 2 do
   local expiresAt = tonumber(rows[at + 1])
   holding[rows[at]] = true
-  if rows[at] ~= lease then others[#others + 1] = { lease = rows[at], expiresAt = expiresAt, dead = leftAt and expiresAt <= leftAt or nil } end
+  if rows[at] ~= lease then
+    others[#others + 1] = { lease = rows[at], expiresAt = expiresAt, dead = leftAt and expiresAt <= leftAt or nil }
+  end
 end
 rows = run('ZRANGE', K.presence, '0', C.BATCH_COUNT - 1, 'WITHSCORES')
 for at = 1, #rows, 2 do
@@ -24,9 +30,14 @@ for at = 1, #rows, 2 do
 end
 
 local moreNotes, moreStrays = notes.expire(C.BATCH_COUNT), strays.repair()
-local wake = not alive or holding[lease] or run('EXISTS', K.mail) == 1
+local wake = not alive
+  or holding[lease]
+  or run('EXISTS', K.mail) == 1
   or (request.heedsReady and run('EXISTS', K.ready, K.ring, K.alarm) > 0)
 return cjson.encode({
-  now = now, others = #others > 0 and others or nil, again = moreNotes or moreStrays or false, unfinished = moreStrays == nil,
+  now = now,
+  others = #others > 0 and others or nil,
+  again = moreNotes or moreStrays or false,
+  unfinished = moreStrays == nil,
   wake = wake,
 })

@@ -15,7 +15,19 @@ local function begin()
   run('UNLINK', K.oldSignal, K.oldUnhandled)
   for _, lease in ipairs(run('ZRANGE', K.leases, '0', '-1')) do
     local slots = 'x:' .. lease .. ':'
-    run('HDEL', K.notes, 'x:' .. lease, 'p:' .. lease, 'b:' .. lease, 'l:' .. lease, slots .. 0, slots .. 1, slots .. 2, slots .. 3, slots .. 4)
+    run(
+      'HDEL',
+      K.notes,
+      'x:' .. lease,
+      'p:' .. lease,
+      'b:' .. lease,
+      'l:' .. lease,
+      slots .. 0,
+      slots .. 1,
+      slots .. 2,
+      slots .. 3,
+      slots .. 4
+    )
   end
 end
 
@@ -50,7 +62,9 @@ local function moveLarge()
 end
 
 local function moveRanked()
-  for _, id in ipairs(ranges.popUpTo(K.oldRanked, '+inf', PAGE)) do lines.add(id, routes.get(id)) end
+  for _, id in ipairs(ranges.popUpTo(K.oldRanked, '+inf', PAGE)) do
+    lines.add(id, routes.get(id))
+  end
 end
 
 -- The last goes first, since each is put at the head of its line.
@@ -91,8 +105,11 @@ end
 
 if meta.format == '1' then begin() end
 local STEPS = {
-  { K.oldRoutes, moveRoutes }, { K.oldLarge, moveLarge }, { K.oldRanked, moveRanked },
-  { K.oldSuspects, moveSuspects }, { K.oldStarts, moveStarts },
+  { K.oldRoutes, moveRoutes },
+  { K.oldLarge, moveLarge },
+  { K.oldRanked, moveRanked },
+  { K.oldSuspects, moveSuspects },
+  { K.oldStarts, moveStarts },
 }
 for _, step in ipairs(STEPS) do
   if run('EXISTS', step[1]) == 1 then

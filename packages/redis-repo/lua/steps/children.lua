@@ -39,7 +39,11 @@ local function changeGroup(journal, name, change)
 end
 
 local function pass(queue, message)
-  if queue then mail.send(queue, message) else children.receive(message, nil) end
+  if queue then
+    mail.send(queue, message)
+  else
+    children.receive(message, nil)
+  end
 end
 
 local RECEIVERS = {}
@@ -75,8 +79,12 @@ end
 local function sharedLink(id, link)
   local old = linkOf(id)
   local shared = { others = old and old.others or {} }
-  for field, value in pairs(link) do shared[field] = value end
-  if old then shared.others[#shared.others + 1], old.others = old, nil end
+  for field, value in pairs(link) do
+    shared[field] = value
+  end
+  if old then
+    shared.others[#shared.others + 1], old.others = old, nil
+  end
   return shared
 end
 
@@ -117,10 +125,16 @@ function RECEIVERS.ended(message)
   local link = message.link
   local journal, text = openEntry(link)
   if not journal then return end
-  journals.update(journal, childKey(link.group, link.index), string.sub(text, 1, -2) .. ',"ending":' .. message.ending .. '}')
+  journals.update(
+    journal,
+    childKey(link.group, link.index),
+    string.sub(text, 1, -2) .. ',"ending":' .. message.ending .. '}'
+  )
   changeGroup(journal, link.group, function(group)
     group.ended = group.ended + 1
-    if not message.succeeded then group.failed, group.firstFailed = group.failed + 1, group.firstFailed or link.index end
+    if not message.succeeded then
+      group.failed, group.firstFailed = group.failed + 1, group.firstFailed or link.index
+    end
   end)
 end
 
@@ -145,8 +159,15 @@ function children.spawn(journal, spawn)
   end)
   for offset, child in ipairs(spawn.children) do
     local link = { id = journal.id, token = journal.token, group = spawn.group, index = first + offset - 1 }
-    journals.put(journal, childKey(spawn.group, link.index), cjson.encode({ queue = child.queue, id = child.id, remote = child.remote }))
-    pass(child.remote and child.queue, { kind = 'spawn', id = child.id, body = child.body, options = child.options, link = link, resume = spawn.resume })
+    journals.put(
+      journal,
+      childKey(spawn.group, link.index),
+      cjson.encode({ queue = child.queue, id = child.id, remote = child.remote })
+    )
+    pass(
+      child.remote and child.queue,
+      { kind = 'spawn', id = child.id, body = child.body, options = child.options, link = link, resume = spawn.resume }
+    )
   end
 end
 
@@ -166,7 +187,9 @@ end
 -- that has succeeded meanwhile, so that ending is kept for `resume`.
 local function reportTo(id, link, text, ending)
   local succeeded = ending.reason == 'succeeded'
-  if not link.failed then return pass(link.queue, { kind = 'ended', link = link, ending = text, succeeded = succeeded }) end
+  if not link.failed then
+    return pass(link.queue, { kind = 'ended', link = link, ending = text, succeeded = succeeded })
+  end
   if succeeded and not ending.error then notes.keep(lateEndingNote(id, link), text, now + C.LATE_ENDING_KEPT_MS) end
 end
 
@@ -180,13 +203,17 @@ function children.report(id, link, ending, keepLink)
   local text, kept = endings.encode(ending), keepLink and cjson.decode(cjson.encode(link))
   if kept then
     kept.failed = true
-    for _, other in ipairs(kept.others or {}) do other.failed = true end
+    for _, other in ipairs(kept.others or {}) do
+      other.failed = true
+    end
     later('HSET', K.parents, id, cjson.encode(kept))
   else
     later('HDEL', K.parents, id)
   end
   link.others = nil
-  for _, other in ipairs(others or {}) do reportTo(id, other, text, ending) end
+  for _, other in ipairs(others or {}) do
+    reportTo(id, other, text, ending)
+  end
   reportTo(id, link, text, ending)
 end
 

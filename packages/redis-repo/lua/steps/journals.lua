@@ -7,8 +7,10 @@ local cache, values = {}, {}
 
 function journals.get(id)
   if cache[id] == nil then
-    local token, signals, waitingNotes = string.match(mayExist(K.journals) and run('HGET', K.journals, id) or '', '^(%d+) (%d+) (%d+)$')
-    cache[id] = token and { id = id, token = token, signals = tonumber(signals), notes = tonumber(waitingNotes) } or false
+    local token, signals, waitingNotes =
+      string.match(mayExist(K.journals) and run('HGET', K.journals, id) or '', '^(%d+) (%d+) (%d+)$')
+    cache[id] = token and { id = id, token = token, signals = tonumber(signals), notes = tonumber(waitingNotes) }
+      or false
   end
   return cache[id] or nil
 end
@@ -32,7 +34,9 @@ end
 
 -- Reads many values at once, each named by its journal's token, a slash and its key, for `value` to find.
 function journals.preload(fields)
-  for index, value in ipairs(each('HMGET', K.journalValues, fields)) do values[fields[index]] = value end
+  for index, value in ipairs(each('HMGET', K.journalValues, fields)) do
+    values[fields[index]] = value
+  end
 end
 
 function journals.value(journal, key)
@@ -82,7 +86,8 @@ function journals.storedKeys(token, prefix, after, count)
   return run('ZRANGEBYLEX', K.journalKeys, from, '(' .. token .. '/' .. prefix .. '\255', 'LIMIT', '0', count)
 end
 
--- The timer that ends a journal, a page at a time. Its subject is the token, what to do, and the last key that was done.
+-- The timer that ends a journal, a page at a time. Its subject is the token, what to do, and the last key that was
+-- done.
 function journals.sweep(subject)
   local token, erase, cancel, after = string.match(subject, '^(%d+) (%d)(%d) (.*)$')
   local keys = journals.storedKeys(token, erase == '1' and '' or 'child/', after, SWEPT_AT_ONCE)
@@ -90,7 +95,11 @@ function journals.sweep(subject)
   for _, key in ipairs(keys) do
     if records.overBudget() and done > 0 then break end
     -- The entry of a child that has not ended is short, so a long one need not be read.
-    if cancel == '1' and string.sub(key, #token + 2, #token + 7) == 'child/' and run('HSTRLEN', K.journalValues, key) <= C.LARGE_BYTES * 2 then
+    if
+      cancel == '1'
+      and string.sub(key, #token + 2, #token + 7) == 'child/'
+      and run('HSTRLEN', K.journalValues, key) <= C.LARGE_BYTES * 2
+    then
       children.cancel(token, cjson.decode(run('HGET', K.journalValues, key)))
     end
     if erase == '1' then
@@ -115,5 +124,9 @@ function journals.close(id, erase, cancelChildren)
   end
   local subject = token .. (erase and ' 1' or ' 0') .. (cancelChildren and '1 ' or '0 ')
   local small = run('ZLEXCOUNT', K.journalKeys, '[' .. token .. '/', '(' .. token .. '0') <= 20
-  if small and not cancelChildren then journals.sweep(subject) else timers.set('journal', subject, now) end
+  if small and not cancelChildren then
+    journals.sweep(subject)
+  else
+    timers.set('journal', subject, now)
+  end
 end

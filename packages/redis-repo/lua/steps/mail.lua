@@ -12,7 +12,9 @@ local function post(queue)
 end
 
 local function postAll()
-  for queue in pairs(unsent) do post(queue) end
+  for queue in pairs(unsent) do
+    post(queue)
+  end
   -- An exchange carries the mail itself. After any other script a worker has to come for it.
   offers.wakeOne()
 end

@@ -44,7 +44,11 @@ end
 
 local function updateBand(band)
   local first = ranges.under(K.dueLines, band, '1')[1]
-  if first then run('ZADD', K.dueBands, string.sub(first, 9, 21), band) else run('ZREM', K.dueBands, band) end
+  if first then
+    run('ZADD', K.dueBands, string.sub(first, 9, 21), band)
+  else
+    run('ZREM', K.dueBands, band)
+  end
 end
 
 -- Returns whether the command was delayed.
@@ -63,7 +67,9 @@ end
 local function popBand(band, count)
   local upTo = string.format('(%s\t%013d', band, now + 1)
   local members, ids = run('ZRANGEBYLEX', K.dueLines, '[' .. band .. '\t', upTo, 'LIMIT', '0', count), {}
-  for index, member in ipairs(members) do ids[index] = string.sub(member, 26) end
+  for index, member in ipairs(members) do
+    ids[index] = string.sub(member, 26)
+  end
   each('ZREM', K.dueLines, members)
   each('ZREM', K.rankedDelayed, ids)
   updateBand(band)
@@ -79,7 +85,9 @@ function delays.promote()
   for _, band in ipairs(bands) do
     local ids = band == plainBand and ranges.popUpTo(K.delayed, delays.dueScore(), room) or popBand(band, room)
     local routed = #ids > 0 and routes.load(ids)
-    for _, id in ipairs(ids) do lines.add(id, routed and routes.get(id) or nil) end
+    for _, id in ipairs(ids) do
+      lines.add(id, routed and routes.get(id) or nil)
+    end
     room = room - #ids
     if room <= 0 then return end
   end

@@ -3,12 +3,24 @@
 -- Each returns about how many commands' worth of work it did.
 local TIMERS = {
   -- It only brings about the exchange that runs it, whose claim may now get further.
-  claim = function() return 1 end,
-  tenant = function(tenant) return tenants.review(tenant) end,
-  allTenants = function(after) return tenants.reviewAll(after) end,
-  retention = function(class) return retention.trim(class) end,
-  journal = function(subject) return journals.sweep(subject) end,
-  followers = function() return events.dropLapsedFollowers() end,
+  claim = function()
+    return 1
+  end,
+  tenant = function(tenant)
+    return tenants.review(tenant)
+  end,
+  allTenants = function(after)
+    return tenants.reviewAll(after)
+  end,
+  retention = function(class)
+    return retention.trim(class)
+  end,
+  journal = function(subject)
+    return journals.sweep(subject)
+  end,
+  followers = function()
+    return events.dropLapsedFollowers()
+  end,
 }
 
 function housekeeping.runTimers()
@@ -26,7 +38,9 @@ function housekeeping.run()
   if mayExist(K.delayed) or mayExist(K.dueBands) then delays.promote() end
   if mayExist(K.waiting) then
     local ids = ranges.popUpTo(K.waiting, nowText, C.BATCH_COUNT)
-    for index = #ids, 1, -1 do transitions.resume(ids[index]) end
+    for index = #ids, 1, -1 do
+      transitions.resume(ids[index])
+    end
   end
 end
 

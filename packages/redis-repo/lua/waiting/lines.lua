@@ -20,13 +20,18 @@ local function isPlain(route)
 end
 
 local function nameOf(route, shelf)
-  return shelf .. '\t' .. (route.crashes ~= '' and route.crashes or lines.bandOf(route.priority)) .. '\t' .. route.tenant
+  return shelf
+    .. '\t'
+    .. (route.crashes ~= '' and route.crashes or lines.bandOf(route.priority))
+    .. '\t'
+    .. route.tenant
 end
 
 local function cache(name, text)
   local turn, size = string.match(text or '', '^(%d*) (%d+)$')
   local band, tenant = string.match(name, '^([^\t]*\t[^\t]*)\t(.*)$')
-  cached[name] = { name = name, band = band, tenant = tenant, turn = turn, savedTurn = turn, size = tonumber(size) or 0 }
+  cached[name] =
+    { name = name, band = band, tenant = tenant, turn = turn, savedTurn = turn, size = tonumber(size) or 0 }
 end
 
 -- A line's `turn` is nil while it is empty, and an empty string while it is held.
@@ -89,7 +94,11 @@ end
 function lines.add(id, route, atHead)
   offers.wakeOne()
   if isPlain(route) then
-    if atHead then plainLine.prepend(id) else plainLine.append(id) end
+    if atHead then
+      plainLine.prepend(id)
+    else
+      plainLine.append(id)
+    end
     return
   end
   local line = lines.state(nameOf(route, route.shelf))
@@ -118,9 +127,13 @@ end
 
 -- Removes the first `count` of a line's `members`, which must go on by one if the line does. The line gets a new turn.
 function lines.served(line, members, count)
-  for index = 1, count do later('ZREM', K.lines, members[index]) end
+  for index = 1, count do
+    later('ZREM', K.lines, members[index])
+  end
   local head = members[count + 1]
-  if head then line.turn, line.newHead = positions.next(), lines.positionIn(line, head) end
+  if head then
+    line.turn, line.newHead = positions.next(), lines.positionIn(line, head)
+  end
   change(line, head and -count or -line.size)
 end
 

@@ -53,7 +53,9 @@ function plainLine.peek(count)
   end
   -- The dead entries may lie far back, so it reads further only if it meets some.
   local ids, goesOn = readLive(count, count + 1)
-  if goesOn and (#ids < count or peeked.isDead[count + 1]) then return readLive(count, count + math.min(dead, C.BATCH_COUNT)) end
+  if goesOn and (#ids < count or peeked.isDead[count + 1]) then
+    return readLive(count, count + math.min(dead, C.BATCH_COUNT))
+  end
   return ids, goesOn
 end
 

@@ -14,21 +14,51 @@ function routes.parse(text)
   local priority, tenant, key, keyPosition, blocked, dueAt, shelf, crashes, position, debounce =
     string.match(text, PATTERN)
   return {
-    priority = tonumber(priority), tenant = tenant, key = key, keyPosition = keyPosition, blocked = blocked == '1',
-    dueAt = dueAt, shelf = shelf, crashes = crashes, position = position, debounce = debounce,
+    priority = tonumber(priority),
+    tenant = tenant,
+    key = key,
+    keyPosition = keyPosition,
+    blocked = blocked == '1',
+    dueAt = dueAt,
+    shelf = shelf,
+    crashes = crashes,
+    position = position,
+    debounce = debounce,
   }
 end
 
 function routes.format(route)
-  return string.format('%d', route.priority) .. '\t' .. route.tenant .. '\t' .. route.key .. '\t' .. route.keyPosition
-    .. (route.blocked and '\t1\t' or '\t\t') .. route.dueAt .. '\t' .. route.shelf .. '\t' .. route.crashes
-    .. '\t' .. route.position .. '\t' .. route.debounce
+  return string.format('%d', route.priority)
+    .. '\t'
+    .. route.tenant
+    .. '\t'
+    .. route.key
+    .. '\t'
+    .. route.keyPosition
+    .. (route.blocked and '\t1\t' or '\t\t')
+    .. route.dueAt
+    .. '\t'
+    .. route.shelf
+    .. '\t'
+    .. route.crashes
+    .. '\t'
+    .. route.position
+    .. '\t'
+    .. route.debounce
 end
 
 function routes.blank()
   return {
-    priority = 0, tenant = '', key = '', keyPosition = '', blocked = false,
-    dueAt = '', shelf = '', crashes = '', position = '', debounce = '',
+    priority = 0,
+    tenant = '',
+    key = '',
+    keyPosition = '',
+    blocked = false,
+    dueAt = '',
+    shelf = '',
+    crashes = '',
+    position = '',
+    debounce = '',
   }
 end
 
@@ -64,7 +94,9 @@ function routes.load(ids)
   for _, id in ipairs(ids) do
     if cache[id] == nil then unread[#unread + 1] = id end
   end
-  for index, text in ipairs(each('HMGET', K.routing, unread)) do cache[unread[index]] = text and routes.parse(text) end
+  for index, text in ipairs(each('HMGET', K.routing, unread)) do
+    cache[unread[index]] = text and routes.parse(text)
+  end
   return true
 end
 

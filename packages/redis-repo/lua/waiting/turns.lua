@@ -23,9 +23,13 @@ local function frontOfRing(prefixes, withPlain, count)
   end
   if #sources > #names or #prefixes > 1 then table.sort(sources, byTurn) end
   local cut = #names >= count
-  for index = #sources, count + 1, -1 do sources[index], cut = nil, true end
+  for index = #sources, count + 1, -1 do
+    sources[index], cut = nil, true
+  end
   names = {}
-  for _, source in ipairs(sources) do names[#names + 1] = source.name end
+  for _, source in ipairs(sources) do
+    names[#names + 1] = source.name
+  end
   lines.load(names)
   return sources, cut
 end
@@ -33,7 +37,9 @@ end
 -- The id at an index of a source. It reads `share` at first, and `most` if the other lines have run dry.
 local function idAt(source, index, share, most)
   if not source.name then
-    if not source.ids then source.ids, source.goesOn = plainLine.peek(most) end
+    if not source.ids then
+      source.ids, source.goesOn = plainLine.peek(most)
+    end
     return source.ids[index]
   end
   local line = lines.state(source.name)

@@ -18,7 +18,8 @@ local function surveyShelves(taking)
   lines.save()
   for _, shelf in ipairs(ranges.names(K.ring)) do
     local kind, name = string.sub(shelf, 1, 1), string.sub(shelf, 2)
-    local list = handles(taking, name) and (kind == C.SHELF_SUSPECTS and suspect or own) or kind == C.SHELF_NAME and foreign
+    local list = handles(taking, name) and (kind == C.SHELF_SUSPECTS and suspect or own)
+      or kind == C.SHELF_NAME and foreign
     if list then list[#list + 1] = shelf end
   end
   return own, suspect, foreign
@@ -35,7 +36,9 @@ end
 -- Takes one choice of ready commands. Returns how much work it did for nothing, after which another round is worth it.
 local function takeRound(taking, prefixes, withPlain, wanted, looked)
   local choice, shelved = turns.choose(prefixes, withPlain, looked), {}
-  for _, shelf in ipairs(withPlain and prefixes or {}) do shelved[string.sub(shelf, 2)] = shelf ~= '' end
+  for _, shelf in ipairs(withPlain and prefixes or {}) do
+    shelved[string.sub(shelf, 2)] = shelf ~= ''
+  end
   local chosen = choice.ids
   local texts, sizes = records.readSmall(chosen)
   local ids, taken, missing, aside, count, used = taking.ids, taking.texts, {}, {}, #taking.ids, 0
@@ -82,7 +85,9 @@ end
 
 local function takeSuspects(taking, wanted, crashes)
   local _, shelves = surveyShelves(taking)
-  for index, shelf in ipairs(shelves) do shelves[index] = string.format('%s\t%07d', shelf, crashes) end
+  for index, shelf in ipairs(shelves) do
+    shelves[index] = string.format('%s\t%07d', shelf, crashes)
+  end
   if #shelves > 0 and #taking.ids < wanted then takeRound(taking, shelves, false, wanted, wanted - #taking.ids) end
 end
 
@@ -173,13 +178,17 @@ function claim.ready(taking, request, limited)
   if mayExist(K.held) then tenants.letGoPending() end
   local before, room, opensAt = #taking.ids, math.huge, nil
   local given = meta.limits and limits.current()
-  if given then room, opensAt = limits.room('', given, given.concurrency and run('HLEN', K.running)) end
+  if given then
+    room, opensAt = limits.room('', given, given.concurrency and run('HLEN', K.running))
+  end
   if limited and room > 0 and mustGiveWay(taking) then
     offers.forgetWakes(taking.lease)
     return false
   end
   local wanted = math.min(request.count + (limited and 0 or request.ahead), before + room)
-  if request.suspects then takeSuspects(taking, math.min(wanted, before + request.suspects.count), request.suspects.crashes) end
+  if request.suspects then
+    takeSuspects(taking, math.min(wanted, before + request.suspects.count), request.suspects.crashes)
+  end
   takeReady(taking, wanted)
   local started = #taking.ids - before
   if started > 0 and given and given.rate then windows.count('', started) end
@@ -190,8 +199,12 @@ function claim.ready(taking, request, limited)
     return false, describeSuspects(suspect)
   end
   local plainWaits = run('EXISTS', K.ready) == 1
-  for _, shelf in ipairs(own) do offers.wakeOne(shelf ~= '' and string.sub(shelf, 2) or nil) end
-  for _, shelf in ipairs(foreign) do offers.wakeOne(string.sub(shelf, 2)) end
+  for _, shelf in ipairs(own) do
+    offers.wakeOne(shelf ~= '' and string.sub(shelf, 2) or nil)
+  end
+  for _, shelf in ipairs(foreign) do
+    offers.wakeOne(string.sub(shelf, 2))
+  end
   if plainWaits then offers.wakeOne() end
   return plainWaits or #own > 0, describeSuspects(suspect)
 end

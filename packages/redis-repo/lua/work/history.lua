@@ -1,5 +1,5 @@
--- What workers report of their runs. Both hashes are rings, with a field for each step of time that is written over when
--- its turn comes again. `history` has the queue's totals, and `activity` a tally for each name.
+-- What workers report of their runs. Both hashes are rings, with a field for each step of time that is written over
+-- when its turn comes again. `history` has the queue's totals, and `activity` a tally for each name.
 local TOTALS = { 'succeeded', 'retried', 'failed', 'durationMs' }
 
 local function addTotals(tallies)
@@ -8,7 +8,9 @@ local function addTotals(tallies)
   local sums = cjson.decode(run('HGET', K.history, field) or '[]')
   if sums[1] ~= step then sums = { step, 0, 0, 0, 0 } end
   for _, tally in ipairs(tallies) do
-    for index, total in ipairs(TOTALS) do sums[index + 1] = sums[index + 1] + tally[total] end
+    for index, total in ipairs(TOTALS) do
+      sums[index + 1] = sums[index + 1] + tally[total]
+    end
   end
   run('HSET', K.history, field, cjson.encode(sums))
 end
@@ -18,15 +20,26 @@ local function addActivity(tally)
   local field = string.format('%d\t', tally.step % C.ACTIVITY_STEPS) .. tally.name
   local old = cjson.decode(run('HGET', K.activity, field) or '{}')
   if old.step == tally.step then
-    for _, total in ipairs(TOTALS) do tally[total] = tally[total] + old[total] end
-    for bucket, count in pairs(old.buckets) do tally.buckets[bucket] = (tally.buckets[bucket] or 0) + count end
+    for _, total in ipairs(TOTALS) do
+      tally[total] = tally[total] + old[total]
+    end
+    for bucket, count in pairs(old.buckets) do
+      tally.buckets[bucket] = (tally.buckets[bucket] or 0) + count
+    end
   end
   run('HSET', K.activity, field, cjson.encode(tally))
 end
 
 function history.addReport(lease, report)
-  later('HSET', K.holdings, lease .. ':report', string.format('%d %d %d', report.running, report.busySlots, report.concurrency))
+  later(
+    'HSET',
+    K.holdings,
+    lease .. ':report',
+    string.format('%d %d %d', report.running, report.busySlots, report.concurrency)
+  )
   if #report.tallies == 0 then return end
   addTotals(report.tallies)
-  for _, tally in ipairs(report.tallies) do addActivity(tally) end
+  for _, tally in ipairs(report.tallies) do
+    addActivity(tally)
+  end
 end

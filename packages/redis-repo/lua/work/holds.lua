@@ -20,14 +20,17 @@ function holds.hasGhost(id)
   return mayExist(K.ghosts) and run('HEXISTS', K.ghosts, id) == 1
 end
 
--- Only notes that a lease has the commands. That is all there is to do where none has a tenant or a watcher.
+-- Notes that a lease has the commands. Every claim comes through here: the general exchange's by way of `take`, and
+-- those of the short exchange and of a handoff directly. It must gather no writes.
 function holds.note(ids, lease)
   if #ids == 1 then return run('HSET', K.running, ids[1], lease) end
   -- A long value takes the hash out of its compact encoding, in which every lookup is a scan.
   local widen = #ids >= 32
   if widen then run('HSET', K.running, '', string.rep('-', 65)) end
   local fields = {}
-  for index = 1, #ids do fields[2 * index - 1], fields[2 * index] = ids[index], lease end
+  for index = 1, #ids do
+    fields[2 * index - 1], fields[2 * index] = ids[index], lease
+  end
   run('HSET', K.running, unpack(fields))
   if widen then run('HDEL', K.running, '') end
 end
@@ -36,7 +39,9 @@ end
 function holds.take(ids, lease, counts)
   if #ids == 0 then return end
   holds.note(ids, lease)
-  for tenant, count in pairs(counts) do tenants.started(tenant, count) end
+  for tenant, count in pairs(counts) do
+    tenants.started(tenant, count)
+  end
   if mayExist(K.watchers) then watchers.changed(ids) end
 end
 

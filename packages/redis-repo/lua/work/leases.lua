@@ -13,20 +13,30 @@ local prefetchedSets
 function leases.parseHolding(text)
   if not text then return nil end
   local sequence, prefetched, unstarted, claimed, answer = string.match(text, PATTERN)
-  return { sequence = tonumber(sequence), prefetched = tonumber(prefetched), unstarted = unstarted, claimed = claimed, answer = answer }
+  return {
+    sequence = tonumber(sequence),
+    prefetched = tonumber(prefetched),
+    unstarted = unstarted,
+    claimed = claimed,
+    answer = answer,
+  }
 end
 
 function leases.saveHolding(lease, sequence, prefetched, unstarted, claimed, answer)
-  run('HSET', K.holdings, lease, string.format('%d\t%d\t', sequence, prefetched) .. unstarted .. '\t' .. claimed .. '\t' .. answer)
+  local counts = string.format('%d\t%d\t', sequence, prefetched)
+  run('HSET', K.holdings, lease, counts .. unstarted .. '\t' .. claimed .. '\t' .. answer)
 end
 
 -- Whether a request is the one after the `last` holding, from a worker that agrees on what was `handed` to it since.
 function leases.inStep(last, handed, request)
   local latest = handed[request.handed]
-  return last.sequence + 1 == request.sequence and #handed >= request.handed and (request.lastHanded or latest) == latest
+  return last.sequence + 1 == request.sequence
+    and #handed >= request.handed
+    and (request.lastHanded or latest) == latest
 end
 
--- Renews a lease that holds any command, and keeps what a repeat of the exchange needs. It has claimed `count` commands.
+-- Renews a lease that holds any command, and keeps what a repeat of the exchange needs. It has claimed `count`
+-- commands.
 function leases.endExchange(request, holdsAny, count, unstarted, claimed, answer)
   local lease, prefetched = request.lease, request.prefetched + math.max(0, count - request.count)
   if holdsAny then
@@ -40,7 +50,9 @@ end
 -- The ids that the lease was not known to have started as of its last exchange, in order.
 function leases.unstartedIn(holding)
   local ids = cjson.decode(holding.unstarted)
-  for _, id in ipairs(cjson.decode(holding.claimed)) do ids[#ids + 1] = id end
+  for _, id in ipairs(cjson.decode(holding.claimed)) do
+    ids[#ids + 1] = id
+  end
   return ids
 end
 
@@ -50,7 +62,9 @@ function leases.prefetched(lease)
   if not prefetchedSets[lease] then
     local holding, set = leases.parseHolding(run('HGET', K.holdings, lease)), {}
     local ids = holding and holding.prefetched > 0 and leases.unstartedIn(holding) or {}
-    for index = #ids, math.max(1, #ids - (holding and holding.prefetched or 0) + 1), -1 do set[ids[index]] = true end
+    for index = #ids, math.max(1, #ids - (holding and holding.prefetched or 0) + 1), -1 do
+      set[ids[index]] = true
+    end
     prefetchedSets[lease] = set
   end
   return prefetchedSets[lease]
@@ -60,7 +74,11 @@ end
 function leases.closeOffer(lease, closed)
   local text = closed or run('HGET', K.offers, lease)
   if not text then return {} end
-  if closed then run('HDEL', K.holdings, lease .. ':offer') else run('HDEL', K.offers, lease) end
+  if closed then
+    run('HDEL', K.holdings, lease .. ':offer')
+  else
+    run('HDEL', K.offers, lease)
+  end
   return offers.handedUnder(text)
 end
 

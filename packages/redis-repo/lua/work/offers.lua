@@ -64,9 +64,13 @@ end
 
 local function wakeWorkers()
   if wakeEveryone or wakeAny then
-    findOffer(function(lease, offer) return wake(lease, offer) and not wakeEveryone end)
+    findOffer(function(lease, offer)
+      return wake(lease, offer) and not wakeEveryone
+    end)
   end
-  for name in pairs(wakeNames or {}) do offers.wakeFor(name) end
+  for name in pairs(wakeNames or {}) do
+    offers.wakeFor(name)
+  end
   wakeAny, wakeEveryone, wakeNames = false, false, nil
 end
 
@@ -133,9 +137,21 @@ local function handOver(lease, offer, ids, values, names)
   local idsText = cjson.encode(ids)
   local header = sequence .. '\t' .. handed .. '\t' .. nowText .. '\t' .. idsText .. '\n'
   local heard = server.post(channel, lease, header, count == 1 and values[1] or table.concat(values, '\n'))
-  offer = string.format('%d\t%d\t', left, handed + count) .. sequence .. '\t' .. leaseMs .. '\t' .. channel .. '\t'
-    .. earlierIds .. string.sub(idsText, 2, -2) .. handled
-  if left > 0 and heard then run('HSET', K.offers, lease, offer) else close(lease, offer) end
+  offer = string.format('%d\t%d\t', left, handed + count)
+    .. sequence
+    .. '\t'
+    .. leaseMs
+    .. '\t'
+    .. channel
+    .. '\t'
+    .. earlierIds
+    .. string.sub(idsText, 2, -2)
+    .. handled
+  if left > 0 and heard then
+    run('HSET', K.offers, lease, offer)
+  else
+    close(lease, offer)
+  end
   return true
 end
 
@@ -158,8 +174,12 @@ function offers.deliver(ids, values, names)
   local waiting, anyOffers = run('EXISTS', K.ready, K.ready, K.lines), true
   if waiting == NOTHING and not meta.limits and not server.isPaused() then
     local bytes, found = 0, false
-    for index = 1, #values do bytes = bytes + #values[index] end
-    if bytes <= C.HANDOFF_BYTES then found, anyOffers = findOffer(handOver, ids, values, names) end
+    for index = 1, #values do
+      bytes = bytes + #values[index]
+    end
+    if bytes <= C.HANDOFF_BYTES then
+      found, anyOffers = findOffer(handOver, ids, values, names)
+    end
     if found then return end
   elseif waiting == OTHER_LINES_ONLY then
     -- The plain line joins the ring at the back, as in `plainLine.joinRing`.

@@ -10,7 +10,8 @@ end
 local function amended(settlement)
   local record, isRecord = records.read(K.pending, settlement.id)
   if not record then return nil end
-  record.attempts, record.group, record.error = settlement.attempts or record.attempts, settlement.group or '', settlement.error or ''
+  record.attempts, record.group, record.error =
+    settlement.attempts or record.attempts, settlement.group or '', settlement.error or ''
   if settlement.run then details.addRun(settlement.id, settlement.run) end
   local journal = settlement.erase and journals.get(settlement.id)
   if journal then journals.erase(journal, settlement.erase) end
@@ -43,7 +44,8 @@ end
 function KINDS.failed(settlement)
   local record = amended(settlement)
   if not record then return vanished(settlement.id) end
-  settlement.reason, settlement.record, settlement.name, settlement.createdAt = 'failed', record, record.name, record.createdAt
+  settlement.reason, settlement.record, settlement.name, settlement.createdAt =
+    'failed', record, record.name, record.createdAt
   leave(settlement.id, settlement)
 end
 
@@ -52,7 +54,10 @@ function KINDS.corrupt(settlement)
   if not value then return vanished(settlement.id) end
   local record = records.wrap(value)
   record.group, record.error = settlement.group, settlement.error
-  leave(settlement.id, { reason = 'failed', record = record, name = '', createdAt = now, attempts = 0, error = settlement.error })
+  leave(
+    settlement.id,
+    { reason = 'failed', record = record, name = '', createdAt = now, attempts = 0, error = settlement.error }
+  )
 end
 
 function KINDS.release(settlement)
@@ -66,7 +71,9 @@ function KINDS.retry(settlement)
   record.dueAt, record.crashes = dueAt, ''
   if settlement.pause then pause(settlement, dueAt) end
   transitions.putBack(id, { dueAt = dueAt, record = isRecord and record or nil })
-  if meta.followedUntil and settlement.run then events.add('retrying', id, { name = record.name, run = settlement.run, error = settlement.error }) end
+  if meta.followedUntil and settlement.run then
+    events.add('retrying', id, { name = record.name, run = settlement.run, error = settlement.error })
+  end
 end
 
 function KINDS.suspend(settlement)
@@ -102,7 +109,9 @@ function KINDS.journal(settlement)
   local id = settlement.id
   local journal = journals.open(id)
   if settlement.erase then journals.erase(journal, settlement.erase) end
-  for _, entry in ipairs(settlement.put or {}) do journals.put(journal, entry[1], entry[2]) end
+  for _, entry in ipairs(settlement.put or {}) do
+    journals.put(journal, entry[1], entry[2])
+  end
   if settlement.spawn then children.spawn(journal, settlement.spawn) end
   local record = settlement.resetAttempts and records.read(K.pending, id)
   if record then
@@ -129,12 +138,15 @@ local function leaveTogether()
 end
 
 local function isAwaited(id)
-  return (mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1) or (mayExist(K.parents) and run('HEXISTS', K.parents, id) == 1)
+  return (mayExist(K.watchers) and run('HEXISTS', K.watchers, id) == 1)
+    or (mayExist(K.parents) and run('HEXISTS', K.parents, id) == 1)
 end
 
 local function settleEach(lease, settlements, answer)
   local ids, ended = {}, {}
-  for index, settlement in ipairs(settlements) do ids[index] = settlement.id end
+  for index, settlement in ipairs(settlements) do
+    ids[index] = settlement.id
+  end
   local owners = each('HMGET', K.running, ids)
   for index, settlement in ipairs(settlements) do
     local id, kind = settlement.id, settlement.kind
@@ -156,7 +168,9 @@ end
 local function settleDone(lease, done, answer)
   local owners, needs, finished = each('HMGET', K.running, done), {}, done
   for _, key in ipairs({ K.watchers, K.parents, K.journals }) do
-    for index, value in ipairs(mayExist(key) and each('HMGET', key, done) or {}) do needs[index] = needs[index] or value end
+    for index, value in ipairs(mayExist(key) and each('HMGET', key, done) or {}) do
+      needs[index] = needs[index] or value
+    end
   end
   local followed = meta.followedUntil and events.followed()
   for index = 1, #done do

@@ -1,12 +1,14 @@
--- Finds pending records that are in no place. A server can leave such records when it replays an append-only file that a
--- crash cut in the middle of a script. Another program's values are in no place either, but they are the migrator's to
--- take over, so `meta.strays` remembers how many the last whole search left.
+-- Finds pending records that are in no place. A server can leave such records when it replays an append-only file that
+-- a crash cut in the middle of a script. Another program's values are in no place either, but they are the migrator's
+-- to take over, so `meta.strays` remembers how many the last whole search left.
 
 -- Returns nil while the plain line has entries, since it cannot be searched.
 local function count()
   if run('EXISTS', K.ready) == 1 then return nil end
   local placed = run('HLEN', K.running) - run('HLEN', K.ghosts) + (tonumber(run('HGET', K.meta, 'blocked')) or 0)
-  for _, key in ipairs({ K.lines, K.delayed, K.rankedDelayed, K.waiting }) do placed = placed + run('ZCARD', key) end
+  for _, key in ipairs({ K.lines, K.delayed, K.rankedDelayed, K.waiting }) do
+    placed = placed + run('ZCARD', key)
+  end
   return run('HLEN', K.pending) - placed
 end
 
@@ -26,7 +28,8 @@ local function reindex(id, record)
   end
 end
 
--- Searches one page of the pending hash if there are new strays. Returns whether to go on, or nil if it cannot tell now.
+-- Searches one page of the pending hash if there are new strays. Returns whether to go on, or nil if it cannot tell
+-- now.
 function strays.repair()
   if run('EXISTS', K.pending) == 0 and run('HEXISTS', K.meta, 'strays') == 0 then return false end
   local found, known = count(), tonumber(run('HGET', K.meta, 'strays')) or 0

@@ -1,3 +1,8 @@
+/*
+ * Exchanges and handoffs come over two connections, so either can overtake the other, and a handoff can be lost. Each
+ * handoff names its offer and its position under it. That is how a lease tells the next one from a late, an early or a
+ * missing one.
+ */
 import type { ExchangeReply, Handoff } from '../../storage/work.js';
 
 /**

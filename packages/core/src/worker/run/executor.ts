@@ -1,3 +1,8 @@
+/*
+ * Takes a job from its start to its verdict: decodes it, calls the handler, and watches its deadline. One timer serves all
+ * running jobs. A job that passes its deadline is aborted, and one that ignores that is abandoned, so every job gives its
+ * slot back. What the verdict is, is decided in `verdict.ts`.
+ */
 import type { BusConfig } from '../../bus/config.js';
 import { warn } from '../../bus/events.js';
 import { runInCleanContext } from '../../command/clean-context.js';

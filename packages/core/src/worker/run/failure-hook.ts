@@ -3,8 +3,9 @@
  * stays claimed, and the command moves to the failed ones only after the hook. A worker that claims a command with such
  * a failure runs the hook and not the handler.
  */
+
 import { runInCleanContext } from '../../command/clean-context.js';
-import type { Handler } from '../../command/handler.js';
+import type { Handler, RunFacts } from '../../command/handler.js';
 import { Run } from '../../command/run.js';
 import { validate } from '../../command/validation.js';
 import { hasCode, KeelqError } from '../../errors.js';
@@ -20,8 +21,8 @@ class HookRun extends Run {
 
   constructor(job: Job, attempt: number) {
     super(job.id, job.name, job.queue);
-    const { maxAttempts, createdAt, tenant, tickAt, metadata } = job;
-    Object.assign(this, { attempt, maxAttempts, createdAt, tenant, tickAt, metadata });
+    const { maxAttempts, inline, createdAt, tenant, tickAt, metadata } = job;
+    Object.assign(this, { attempt, maxAttempts, inline, createdAt, tenant, tickAt, metadata } satisfies RunFacts);
     this.#job = job;
   }
 

@@ -1,3 +1,7 @@
+/*
+ * A slot is room for one running handler. Each queue has a number of them, and a worker may also have a cap over all its
+ * queues. A claimed job waits here until it starts. Jobs that wait beyond the free slots are the prefetched ones.
+ */
 import type { Job } from '../job.js';
 import type { QueueSettings } from '../options.js';
 import { Fifo } from './fifo.js';
