@@ -32,13 +32,13 @@ test('contenders take turns after their warm-up, and each round starts with anot
 
 test('a sample of seconds needs no warm-up, and none is taken beyond the allowance', async () => {
   for (const [quick, samples] of [
-    [false, 2],
+    [false, 3],
     [true, 1],
   ]) {
     const calls = [];
     const [series] = await sampleInTurn(
       [subject('a', 5000, calls)],
-      { size: 1, rounds: 3 },
+      { size: 1, rounds: 5 },
       planOf({ quick, scale: 1 }),
     );
     expect([calls.length, series.samples.length]).toEqual([samples, samples]);
