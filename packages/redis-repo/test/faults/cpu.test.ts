@@ -23,6 +23,23 @@ describe.concurrent('handlers that use the CPU', () => {
     },
   );
 
+  test('cost a connection only while they block, and keep the lease again after it was closed', async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(redis, { leaseMs: 2500 });
+    const connections = () => infoOf(redis, 'connected_clients');
+    // The test's own, the producer's, and the worker's two.
+    const atRest = 4;
+
+    await bus.dispatch(Block(4000));
+    await until(async () => (await connections()) > atRest, PATIENT);
+    await until(async () => (await connections()) <= atRest, PATIENT);
+    await bus.dispatch(Block(4000));
+    await until(async () => (await connections()) > atRest, PATIENT);
+    await child.saw('succeeded', 2);
+    expect([child.eventsOf('run').length, child.eventsOf('lease-lost')]).toEqual([2, []]);
+  });
+
   test.for([Block, BlockLater])(
     'let an HTTP server in their process answer between them (%#)',
     async (Slow, { scene }) => {

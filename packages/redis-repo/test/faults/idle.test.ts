@@ -67,11 +67,14 @@ describe.concurrent('idle workers', () => {
     async (fate, { scene }) => {
       const redis = await scene.redis();
       const keeper = await scene.workerProcess(redis);
-      const { id } = await scene.producer(redis).dispatch(Note(), { delayMs: 3000 });
-      const dueAt = performance.now() + 3000;
+      // On a busy machine the keeper must still be gone before then.
+      const delayMs = 10_000;
+      const { id } = await scene.producer(redis).dispatch(Note(), { delayMs });
+      const dueAt = performance.now() + delayMs;
       const other = await scene.bystander(redis);
 
       await keeper.kill(fate === 'killed' ? 'SIGKILL' : 'SIGTERM');
+      expect(keeper.eventsOf('run')).toEqual([]);
       expect((await other.ran(id)).at - dueAt).toBeLessThan(fate === 'killed' ? 15_000 : 2000);
     },
   );
@@ -176,8 +179,10 @@ describe.concurrent('a command that is handed to a waiting worker', () => {
     await quietened(redis);
 
     for (const options of times(12, (n) => ({ priority: n % 2 }))) {
-      const sentAt = performance.now();
-      expect((await ran((await bus.dispatch(Note(), options)).id)).at - sentAt).toBeLessThan(2000);
+      // The worker is in this process, so time in which other tests keep the event loop is not time that it waited.
+      const before = performance.eventLoopUtilization();
+      await ran((await bus.dispatch(Note(), options)).id);
+      expect(performance.eventLoopUtilization(before).idle).toBeLessThan(2000);
     }
   });
 });
