@@ -46,13 +46,14 @@ describe.concurrent('handlers that use the CPU', () => {
       const redis = await scene.redis();
       const child = await scene.workerProcess(redis, { concurrency: 100, http: true });
       const { port } = await child.saw('ready');
-      const startedSoFar = async () => Number(await (await fetch(`http://127.0.0.1:${port}`)).text());
-      const answers = [await startedSoFar()];
+      const asker = scene.process('asker', { port, total: 100 });
+      await asker.saw('ready');
       await scene.producer(redis).dispatchMany(times(100, () => Slow(30)));
 
-      while (answers.at(-1) < 100) answers.push(await startedSoFar());
-      // This process may be slow to ask again, so the usual wait is judged and not the longest.
-      const waits = [...new Set(answers)].map((count, at, all) => count - (all[at - 1] ?? 0)).sort((a, b) => a - b);
+      const { answers } = await asker.saw('answers');
+      // The machine may be slow to let it ask again, so the usual wait is judged and not the longest.
+      const waits = answers.map((count, at) => count - (answers[at - 1] ?? 0)).sort((a, b) => a - b);
+      expect(waits.length).toBeGreaterThan(10);
       expect(waits[waits.length >> 1]).toBeLessThanOrEqual(2);
     },
   );
