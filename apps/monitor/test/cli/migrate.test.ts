@@ -2,6 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startRedis, until } from '@keelq/testkit';
 import { Queue } from 'bullmq';
+import { snapshot } from '../../../../packages/migrator/test/backlog.js';
+import { load } from '../../../../packages/redis-repo/test/format/dump.js';
 import { APP, redis, SLOW, test } from './harness.js';
 
 const PHP_NOTE = 'O:8:"App\\Note":1:{s:4:"text";s:2:"hi";}';
@@ -80,6 +82,22 @@ test('migrate --from bullmq moves a real queue', async ({ scene, expect }) => {
   expect([...(await scene.repository.getPendingCommands()).values()]).toMatchObject([
     { name: 'welcome', payload: { to: 'ada' }, queue: 'mail' },
   ]);
+});
+
+test('migrate --dry-run changes nothing in queues of format 1', async ({ expect, openScene }) => {
+  const { server, prefix, json } = await openScene({});
+  const fixture = new URL('../../../../packages/redis-repo/test/format/version-1.json', import.meta.url);
+  await load(server, JSON.parse(readFileSync(fixture, 'utf8').replaceAll('"command:', `"${prefix}:`)));
+  await server.call('MSET', `${prefix}:pending:free`, PHP_NOTE, `${prefix}:pending:ready`, PHP_NOTE);
+  const source = new Queue('emails', { connection: { host: '127.0.0.1', port: server.port } });
+  await source.add('welcome', { to: 'ada' });
+  await source.close();
+  const before = await snapshot(server);
+
+  expect(await json(['migrate', '--dry-run'])).toMatchObject({ moved: 1, skippedBecause: { conflict: 1 } });
+  const fromBullMQ = ['migrate', '--dry-run', '--from', 'bullmq', '--source', 'emails', '--queue', 'mail'];
+  expect(await json(fromBullMQ)).toMatchObject({ queues: { mail: 1 } });
+  expect(await snapshot(server)).toEqual(before);
 });
 
 test('doctor fails an evicting server and a wrong password, with the fix', async ({ expect, openScene }) => {

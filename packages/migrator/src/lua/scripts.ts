@@ -2,7 +2,8 @@
  * The migrator's Lua, from the files in `lua/`.
  *
  * Those in `target/` run on a queue of keelq. They are assembled as redis-repo's own are, and change the queue only
- * through its modules. What several of them share is in `parts/`, and is put before their text.
+ * through its modules. What several of them share is in `parts/`, and is put before their text. A dry run may call
+ * only those that start with `readOnly`, since calling any other upgrades a queue of format 1.
  *
  * Those in `sources/` know nothing of keelq and are sent as they are, because on a cluster their keys lie in other
  * slots than any queue's.
@@ -26,7 +27,9 @@ class TargetScript extends Script {
 
   constructor(name: string, parts: readonly string[] = []) {
     const paths = [...parts.map((part) => `parts/${part}.lua`), `target/${name}.lua`];
-    super({ path: 'joined', text: paths.map(textOf).join('\n') }, CONSTANTS);
+    // `UPGRADES` only turns off the prelude's check of the format, which readOnly.lua replaces with its own.
+    const constants = { ...CONSTANTS, UPGRADES: parts.includes('readOnly') };
+    super({ path: 'joined', text: paths.map(textOf).join('\n') }, constants);
     this.#paths = paths;
   }
 
@@ -48,8 +51,8 @@ export const MOVE_FIELDS: Script = new TargetScript('moveFields', ['landing', 'a
 export const FIND_PLACED: Script = new TargetScript('findPlaced', ['placed']);
 export const COPY: Script = new TargetScript('copy', ['landing', 'arrivals']);
 export const RELEASE: Script = new TargetScript('release');
-export const PREVIEW: Script = new TargetScript('preview', ['arrivals']);
-export const CLOCK: Script = new TargetScript('clock');
+export const PREVIEW: Script = new TargetScript('preview', ['readOnly', 'arrivals']);
+export const CLOCK: Script = new TargetScript('clock', ['readOnly']);
 export const DELETE_FAILED: Script = new TargetScript('deleteFailed');
 export const IS_MIGRATED: Script = new TargetScript('isMigrated');
 export const RECORD_PASS: Script = new TargetScript('recordPass');

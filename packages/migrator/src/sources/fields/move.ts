@@ -68,7 +68,9 @@ async function movePage(
   const sources = transfers.map(({ source }) => source);
   if (!pass.target.dryRun) await deleteTwins(pass, sources);
   const staysInQueue = ({ arrival }: OldTransfer<FieldValue>): boolean => hash.own && arrival.queue === DEFAULT_QUEUE;
-  const staying = await withEntries(transfers.filter(staysInQueue), entries);
+  const inQueue = transfers.filter(staysInQueue);
+  // The entries decide a command's turn and not its outcome, and the search for them would upgrade a queue of format 1.
+  const staying = pass.target.dryRun ? inQueue : await withEntries(inQueue, entries);
   await pass.target.move(MOVE_FIELDS, staying, {
     keys: () => [hash.key],
     field: ({ source }) => toBytes(source.field),
