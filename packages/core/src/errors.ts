@@ -17,7 +17,6 @@ export type ErrorCode =
   | 'KEELQ_STOPPED'
   | 'KEELQ_LEASE_LOST'
   | 'KEELQ_CRASHED'
-  | 'KEELQ_COMMAND_FAILED'
   | 'KEELQ_COMMAND_GONE'
   | 'KEELQ_REQUEST_TIMEOUT'
   | StorageErrorCode;

@@ -21,7 +21,7 @@ export interface LeaseFindings {
 }
 
 /** How long a lease must stay unchanged. It leaves time for a detection within 15 s under the default lease. */
-export function silenceMsFor(leaseMs: number): number {
+function silenceMsFor(leaseMs: number): number {
   return Math.ceil(Math.min(7000, 0.7 * leaseMs));
 }
 
