@@ -88,6 +88,19 @@ describe('dispatch', () => {
     expect(writes).toEqual([range(100), range(100)]);
   });
 
+  test('keeps a list in one write when another dispatch passes it in a hook', async () => {
+    const sizes = [];
+    const { open, opened } = gate();
+    const repository = aroundWrites((commands, write) => sizes.push(commands.length) && write());
+    const middleware = [{ dispatch: ({ payload }, next) => (payload === 'other' ? next() : opened.then(next)) }];
+    const { bus } = setUp([], { repository, middleware });
+    const list = bus.dispatchMany(range(100).map(Job));
+    await bus.dispatch(Job('other'));
+    open();
+    await list;
+    expect(sizes).toEqual([1, 100]);
+  });
+
   test('never stores an ordered command past one that failed', async () => {
     let writes = 0;
     const repository = aroundWrites((_, write) => (writes++ === 0 ? Promise.reject(down('not-stored')) : write()));

@@ -27,7 +27,7 @@ export async function dispatchMany(
     const window = windowFrom(list, start, Math.min(WINDOW.count, bus.maxWaiting));
     const writes: Promise<Receipt>[] = [];
     const hooked = bus.dispatchHooks.length > 0;
-    dispatcher.noteList();
+    if (!hooked) dispatcher.noteList();
     const sent = hooked ? sendInTurn(dispatcher, window, writes) : window.map((one) => dispatcher.send(one));
     try {
       for (const receipt of await Promise.all(sent)) receipts.push(receipt);
@@ -99,7 +99,12 @@ function sendInTurn(
   };
   const pass = (position: number): void => arrive(position, ignore);
   return window.map((outgoing, position) => {
-    const sent = dispatcher.send(outgoing, (store) => {
+    const sent = dispatcher.send(outgoing, (storeAlone) => {
+      // A hook may wait, so the list is noted in the tick in which it is stored.
+      const store = (): Promise<Receipt> => {
+        dispatcher.noteList();
+        return storeAlone();
+      };
       const write =
         position === turn ? store() : new Promise<Receipt>((resolve) => arrive(position, () => resolve(store())));
       writes[position] = write;

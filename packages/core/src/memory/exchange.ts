@@ -1,4 +1,4 @@
-import type { ClaimedCommand, ExchangeReply, ExchangeRequest } from '../storage/work.js';
+import type { ClaimedCommand, ExchangeReply, ExchangeRequest, Settlement } from '../storage/work.js';
 import { claim, claimOnly, describeSuspects, mayFindWork } from './claim.js';
 import type { Lease } from './lease.js';
 import { NEVER } from './limiter.js';
@@ -21,6 +21,9 @@ export function exchange(
   if (sequence !== lease.sequence + 1) return undefined;
 
   const unreceived = closeOffer(queue, lease, request.handed);
+  if (queue.backlog.limiter.limited || request.settlements.some(pauses)) {
+    for (const { id } of unreceived.splice(0).reverse()) settle(queues, queue, lease, { kind: 'release', id });
+  }
   lease.unstarted = new Set([...request.unstarted, ...unreceived.map(({ id }) => id)]);
   const { refused, wanted } = settleAll(queues, queue, lease, request);
   takeReport(queue, lease, request);
@@ -47,6 +50,10 @@ function closeOffer(queue: Queue, lease: Lease, received: number): ClaimedComman
     if (aborted) queue.endAborted(aborted);
     return !aborted;
   });
+}
+
+function pauses(settlement: Settlement): boolean {
+  return settlement.kind === 'retry' && settlement.pause !== undefined;
 }
 
 function settleAll(

@@ -193,7 +193,10 @@ export interface ExchangeReply {
   readonly now: number;
   /** The part of a millisecond that `now` leaves out, if storage knows it and gives `wakeInMs`. */
   readonly nowFraction?: number;
-  /** First come those handed over under the last offer that the worker had not received. They are part of `count`. */
+  /**
+   * First come those handed over under the last offer that the worker had not received. They are part of `count`. If the
+   * queue is `limited`, or a settlement pauses anything, they are released instead, and claimed again if they may be.
+   */
   readonly claimed: readonly ClaimedCommand[];
   /** Ids whose settlements were refused. */
   readonly refused: readonly string[];

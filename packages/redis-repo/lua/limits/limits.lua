@@ -7,8 +7,29 @@ function limits.current()
   return decoded
 end
 
+-- Whether the queue or any tenant has limits or is paused.
+function limits.anyInForce()
+  return server.isPaused() or meta.limits or mayExist(K.tenantRules) and run('EXISTS', K.tenantRules) == 1
+end
+
+local function forgetStartsLater(perMs)
+  local emptyAt = windows.emptyAt('', perMs)
+  if emptyAt then timers.set('window', string.format('%d', perMs), emptyAt) end
+end
+
+-- Claims trim the queue's window only while it has a rate. Without one, its starts are still kept for the `perMs` of
+-- the last, since a deploy or the next `runPending` may bring that rate back.
+function limits.forgetStarts(perMs)
+  if limits.current().rate then return 1 end
+  windows.trim('', perMs)
+  forgetStartsLater(perMs)
+  return C.BATCH_COUNT
+end
+
 local function put(text)
   if (text or false) == meta.limits then return end
+  local oldRate = limits.current().rate
+  if oldRate then forgetStartsLater(oldRate.perMs) end
   if text then
     run('HSET', K.meta, 'limits', text)
   else

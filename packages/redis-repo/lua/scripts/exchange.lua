@@ -57,14 +57,22 @@ if not leases.inStep(last, handed, request) then
   return 'lost'
 end
 
-local answer = settle.all(lease, settlementsText == '' and {} or cjson.decode(settlementsText), cjson.decode(doneText))
+local settlements = settlementsText == '' and {} or cjson.decode(settlementsText)
+local missed = #handed > request.handed and { unpack(handed, request.handed + 1) }
+-- Commands that the worker has not received must not get past a pause or a limit that came after their handoff. They go
+-- back first, so that the older ones which the worker releases end up ahead of them.
+if missed and (limits.anyInForce() or settle.anyPauses(settlements)) then
+  settle.releaseAll(lease, missed)
+  missed = false
+end
+local answer = settle.all(lease, settlements, cjson.decode(doneText))
 if request.report then history.addReport(lease, request.report) end
-if #handed > request.handed then claim.resend(taking, { unpack(handed, request.handed + 1) }) end
+if missed then claim.resend(taking, missed) end
 housekeeping.run()
 
 local facts = { refused = listOrNil(answer.refused), wanted = listOrNil(answer.wanted) }
 local paused = server.isPaused()
-facts.limited = (paused or meta.limits or mayExist(K.tenantRules) and run('EXISTS', K.tenantRules) == 1) and true or nil
+facts.limited = limits.anyInForce() and true or nil
 if request.only then
   if request.count > 0 then claim.only(taking, request.only) end
 elseif paused then

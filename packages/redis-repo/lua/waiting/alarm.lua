@@ -13,6 +13,13 @@ local function read()
   return alarm.parse(mayExist(K.alarm) and run('GET', K.alarm))
 end
 
+-- Whether something has fallen due that no exchange has dealt with, as when the keeper is blocked or dead. It must
+-- gather no writes.
+function alarm.isOverdue()
+  local text = run('GET', K.alarm)
+  return text and alarm.parse(text) <= now
+end
+
 local function ring()
   if not earliest then return end
   local at, keeper = read()

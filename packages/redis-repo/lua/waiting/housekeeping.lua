@@ -12,6 +12,9 @@ local TIMERS = {
   allTenants = function(after)
     return tenants.reviewAll(after)
   end,
+  window = function(perMs)
+    return limits.forgetStarts(tonumber(perMs))
+  end,
   retention = function(class)
     return retention.trim(class)
   end,

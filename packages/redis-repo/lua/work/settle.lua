@@ -195,3 +195,19 @@ function settle.all(lease, settlements, done)
   if #done > 0 then settleDone(lease, done, answer) end
   return answer
 end
+
+function settle.anyPauses(settlements)
+  for _, settlement in ipairs(settlements) do
+    if settlement.pause then return true end
+  end
+  return false
+end
+
+-- Puts commands of the lease back at the heads of their lines, in the order given.
+function settle.releaseAll(lease, ids)
+  local releases = {}
+  for index = #ids, 1, -1 do
+    releases[#releases + 1] = { kind = 'release', id = ids[index] }
+  end
+  settle.all(lease, releases, {})
+end

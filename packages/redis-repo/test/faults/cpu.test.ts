@@ -132,6 +132,21 @@ describe.concurrent('handlers that use the CPU', () => {
     await until(() => runs.length === 11, { timeoutMs: 15_000 });
   });
 
+  test('get their worker no more handoffs, though they block only after waiting for something', async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(redis);
+    await bus.dispatch(defineCommand('block-after-io')(300));
+    await child.saw('succeeded');
+    await quietened(redis);
+
+    child.freeze();
+    const { id } = await bus.dispatch(Note());
+    expect(await redis.call('HEXISTS', 'command:running', id)).toBe(0);
+    child.thaw();
+    await child.saw('succeeded', 2);
+  });
+
   test('a stop ends them after the one that is running, and hands back the rest', async ({ scene }) => {
     const redis = await scene.redis();
     await scene.producer(redis).dispatchMany(times(50, () => Block(300)));

@@ -91,6 +91,31 @@ describe.concurrent('a queue', () => {
     expect((await scene.repository(redis).inspector.status('default')).limits).toEqual(latest);
   });
 
+  test('keeps the starts under a rate that is lifted for as long as they would count, and no longer', async ({
+    scene,
+  }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const { inspector } = scene.repository(redis);
+    const { runs } = await scene.bystander(redis);
+    await inspector.setLimits('default', { rate: { max: 3, perMs: 20 } });
+    await bus.dispatchMany(times(3, Note));
+    await drained(redis);
+    await inspector.setLimits('default', undefined);
+    await until(async () => (await redis.call('EXISTS', 'command:windows', 'command:timers')) === 0, PATIENT);
+
+    const hourly = { rate: { max: 3, perMs: 3_600_000 } };
+    await inspector.setLimits('default', hourly);
+    await bus.dispatchMany(times(3, Note));
+    await drained(redis);
+    await inspector.setLimits('default', undefined);
+    await quietened(redis);
+    await inspector.setLimits('default', hourly);
+    await bus.dispatch(Note());
+    await quietened(redis);
+    expect(runs).toHaveLength(6);
+  });
+
   test.for([
     [-10, 1000],
     [0, 1],

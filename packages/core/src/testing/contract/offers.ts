@@ -126,6 +126,57 @@ export const OFFER_CASES: Cases = {
     assert.deepEqual([...(await worker.claim(1)), ...(await other.claim(1))].toSorted(), ['x', 'y']);
   },
 
+  async 'a command is not handed over past a higher priority that has fallen due'(rig) {
+    const [keeper, worker] = [await rig.claimer(), await rig.claimer()];
+    for (const low of [
+      { id: 'plain', idGiven: false },
+      { id: 'low', priority: -1 },
+    ]) {
+      await rig.write({ id: 'due', priority: 1, delayMs: 100 });
+      // The first to hear of it keeps the time, and then makes no exchange, as if a handler blocked it.
+      await keeper.exchange({ count: 0 });
+      const { claimed } = await worker.exchange({ count: 1, offer: 'handoff' });
+      await rig.pass(101);
+      await rig.write(low);
+      assert.deepEqual([...idsOf(claimed), ...(await worker.claim(2))], ['due', low.id]);
+      await worker.finish('due', low.id);
+    }
+  },
+
+  async 'a handoff that did not arrive does not get past a later pause or limit, and keeps its place'(rig) {
+    const { inspector } = rig;
+    const worker = await rig.claimer();
+    const holds = [
+      (on: boolean) => inspector.setPaused(DEFAULT_QUEUE, on),
+      (on: boolean) => inspector.setTenantPaused(DEFAULT_QUEUE, 't', on),
+      (on: boolean) => inspector.setLimits(DEFAULT_QUEUE, on ? { perTenant: { concurrency: 1 } } : undefined),
+    ];
+    await rig.write({ id: 'running', tenant: 't' });
+    await worker.claim(1);
+    for (const hold of holds) {
+      await worker.exchange({ count: 2, offer: 'handoff' });
+      for (const id of 'abc') await rig.write({ id, tenant: 't' });
+      await hold(true);
+      assert.deepEqual(await worker.claim(2), []);
+      await rig.assertCounts({ running: 1, ready: 3 });
+      await hold(false);
+      assert.deepEqual(await worker.claim(3), [...'abc']);
+      await worker.finish(...'abc');
+    }
+  },
+
+  async 'a handoff that did not arrive is held by the pause that comes in the same exchange'(rig) {
+    const worker = await rig.claimer();
+    await rig.write({ id: 'refused', tenant: 't' });
+    await worker.exchange({ count: 5, offer: 'handoff' });
+    for (const [id, tenant] of Object.entries({ held: 't', deleted: 't', free: 'u' })) await rig.write({ id, tenant });
+    await rig.apply('delete', 'deleted');
+    const settlements = [{ kind: 'retry', id: 'refused', delayMs: HOUR, attempts: 0, pause: 'tenant' }] as const;
+    const { claimed, refused, aborted } = await worker.exchange({ count: 5, settlements });
+    assert.deepEqual([idsOf(claimed), refused, aborted], [['free'], [], []]);
+    await rig.assertCounts({ running: 1, ready: 1, delayed: 1 });
+  },
+
   async 'an idle worker hears when a queue is resumed, a key is freed, a cap has room or an operator acts'(rig) {
     await rig.inspector.setPaused(DEFAULT_QUEUE, true);
     await rig.write({ id: 'a', orderingKey: 'k' }, { id: 'b', orderingKey: 'k' });

@@ -19,6 +19,7 @@ import { Roster } from '../roster.js';
 import { BlockingClock } from './blocking-clock.js';
 import { runFailureHook } from './failure-hook.js';
 import { openSteps, type StepEndings } from './job-steps.js';
+import { LoopWatch } from './loop-watch.js';
 import { afterReturn, afterThrow, corrupt, crashed, failedEarlier, released, type VerdictContext } from './verdict.js';
 
 export interface ExecutorHost extends VerdictContext {
@@ -29,6 +30,7 @@ export interface ExecutorHost extends VerdictContext {
 
 /** Runs jobs and turns each into exactly one verdict. It writes nothing. */
 export class Executor {
+  readonly loop = new LoopWatch();
   readonly #bus: BusConfig;
   readonly #invoke: Invoke | undefined;
   readonly #host: ExecutorHost;
@@ -48,6 +50,7 @@ export class Executor {
     state.phase = 'running';
     state.startedAt = now;
     state.deadline = Number.POSITIVE_INFINITY;
+    this.loop.observe(now, this.#running.size > 0);
     state.runningSeat = this.#running.add(job);
     this.#clock.beforeStart(now);
     const verdict = this.#admit(job);
@@ -138,6 +141,7 @@ export class Executor {
     if (state.phase === 'ended') return;
     const now = performance.now();
     this.#clock.observe(now);
+    this.loop.observe(now, true);
     state.phase = 'ended';
     state.durationMs = now - state.startedAt;
     this.#running.remove(state.runningSeat);
@@ -148,6 +152,7 @@ export class Executor {
   /** The job has just kept the event loop for this long, which counts against its own timeout and no other. */
   noteBlocking(job: Job, tookMs: number, now: number): void {
     job.state.blockedMs += this.#clock.afterStart(tookMs, now);
+    this.loop.observe(now, true);
   }
 
   abort(job: Job, reason: KeelqError): void {

@@ -15,10 +15,6 @@ import { mustSettleFirst, pace, updateBlocking } from './pacing.js';
 const SETTLED = Promise.resolve();
 const NONE: readonly QueueConsumer[] = [];
 
-/** Longer than a pause for garbage collection or a handler's first compilation. */
-const BLOCKING_MS = 100;
-const BLOCKING_REMEMBERED_MS = 60_000;
-
 export class Runner {
   /** `'starting'` lasts until the promise callbacks of the last handler have run, and `'paused'` for a turn. */
   #mode: 'idle' | 'starting' | 'paused' | 'closed' = 'idle';
@@ -30,7 +26,6 @@ export class Runner {
   readonly #blocksForMs = new Map<string, number>();
   #busyMs = 0;
   #idleMs = 0;
-  #blockedAt = Number.NEGATIVE_INFINITY;
   #waitingSince: number | undefined;
   #turn = 0;
   #last: Job | undefined;
@@ -52,7 +47,7 @@ export class Runner {
 
   /** A command that is handed to a worker while a handler blocks has to wait, although other workers are idle. */
   expectsBlocking(now: number): boolean {
-    return this.#waitingSince !== undefined || now - this.#blockedAt < BLOCKING_REMEMBERED_MS;
+    return this.#waitingSince !== undefined || this.#executor.loop.blockedLately(now);
   }
 
   startJobs(): void {
@@ -180,7 +175,6 @@ export class Runner {
     const job = this.#last as Job;
     const now = performance.now();
     this.#busyMs += now - since;
-    if (now - since >= BLOCKING_MS) this.#blockedAt = now;
     this.#blocksForMs.set(job.name, updateBlocking(this.#blocksForMs.get(job.name), now - since));
     this.#executor.noteBlocking(job, now - since, now);
     if (this.#unsettled === 0) this.#last = undefined;

@@ -29,6 +29,10 @@ const behaviours = {
     await null;
     block(ms);
   },
+  async 'block-after-io'(ms) {
+    await sleep(20);
+    block(ms);
+  },
   'huge-stack'() {
     const error = new PermanentError('m'.repeat(500_000), { cause: new Error('c'.repeat(500_000)) });
     throw Object.assign(error, { stack: '    at frame (file.js:1:1)\n'.repeat(40_000) });
