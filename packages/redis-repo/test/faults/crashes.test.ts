@@ -19,20 +19,21 @@ async function killWorkers(scene, redis, kills: number, count: number) {
   return (await inspector.list({ queue: 'default', state: 'ready', limit: 500 })).commands;
 }
 
+// Each start takes a round trip from this process, which the other tests would hold up by starting theirs.
+test('after two deaths, a hundred long commands are all running again within seconds', async ({ scene }) => {
+  const redis = await scene.redis();
+  const receipts = await scene.producer(redis).dispatchMany(times(100, Hold));
+  expect(await killWorkers(scene, redis, 2, 100)).toMatchObject(times(100, () => ({ crashes: 2, attempts: 0 })));
+
+  const { runs, letGo } = await scene.bystander(redis, { concurrency: 100 });
+  await until(() => runs.length === 100, PATIENT);
+  expect(runs.at(-1).at - runs[0].at).toBeLessThan(10_000);
+  letGo();
+  await drained(redis);
+  expect(idsOf(runs)).toEqual(idsOf(receipts));
+});
+
 describe.concurrent('deaths that no command caused', () => {
-  test('after two, a hundred long commands are all running again within seconds', async ({ scene }) => {
-    const redis = await scene.redis();
-    const receipts = await scene.producer(redis).dispatchMany(times(100, Hold));
-    expect(await killWorkers(scene, redis, 2, 100)).toMatchObject(times(100, () => ({ crashes: 2, attempts: 0 })));
-
-    const { runs, letGo } = await scene.bystander(redis, { concurrency: 100 });
-    await until(() => runs.length === 100, PATIENT);
-    expect(runs.at(-1).at - runs[0].at).toBeLessThan(10_000);
-    letGo();
-    await drained(redis);
-    expect(idsOf(runs)).toEqual(idsOf(receipts));
-  });
-
   test("after two, a command gets its turn although a backlog keeps the queue's limit full", async ({ scene }) => {
     const redis = await scene.redis();
     const bus = scene.producer(redis);
