@@ -12,15 +12,19 @@ function limits.anyInForce()
   return server.isPaused() or meta.limits or mayExist(K.tenantRules) and run('EXISTS', K.tenantRules) == 1
 end
 
+-- Claims trim the queue's window only while it has a rate. Without one, its starts are still kept for the `perMs` of
+-- the last, since a deploy or the next `runPending` may bring that rate back. `meta.windowMs` holds it meanwhile.
 local function forgetStartsLater(perMs)
   local emptyAt = windows.emptyAt('', perMs)
-  if emptyAt then timers.set('window', string.format('%d', perMs), emptyAt) end
+  if not emptyAt then return end
+  run('HSET', K.meta, 'windowMs', string.format('%d', perMs))
+  timers.set('window', '', emptyAt)
 end
 
--- Claims trim the queue's window only while it has a rate. Without one, its starts are still kept for the `perMs` of
--- the last, since a deploy or the next `runPending` may bring that rate back.
-function limits.forgetStarts(perMs)
-  if limits.current().rate then return 1 end
+function limits.forgetStarts()
+  local perMs = tonumber(run('HGET', K.meta, 'windowMs'))
+  run('HDEL', K.meta, 'windowMs')
+  if not perMs or limits.current().rate then return 1 end
   windows.trim('', perMs)
   forgetStartsLater(perMs)
   return C.BATCH_COUNT

@@ -13,11 +13,13 @@ local function read()
   return alarm.parse(mayExist(K.alarm) and run('GET', K.alarm))
 end
 
--- Whether something has fallen due that no exchange has dealt with, as when the keeper is blocked or dead. It must
--- gather no writes.
-function alarm.isOverdue()
+-- If something has fallen due that no exchange has dealt with, returns the keeper, who may be blocked or dead, or
+-- empty. It must gather no writes.
+function alarm.lateKeeper()
   local text = run('GET', K.alarm)
-  return text and alarm.parse(text) <= now
+  if not text then return nil end
+  local at, keeper = alarm.parse(text)
+  return at <= now and keeper or nil
 end
 
 local function ring()

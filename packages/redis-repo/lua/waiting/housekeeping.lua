@@ -12,8 +12,8 @@ local TIMERS = {
   allTenants = function(after)
     return tenants.reviewAll(after)
   end,
-  window = function(perMs)
-    return limits.forgetStarts(tonumber(perMs))
+  window = function()
+    return limits.forgetStarts()
   end,
   retention = function(class)
     return retention.trim(class)

@@ -58,8 +58,9 @@ local function findOffer(use, ids, values, names)
 end
 
 -- Returns whether the worker heard it. If not, it is dead or on another node of a cluster, and the next is woken too.
+-- One that has let its alarm pass may be blocked, and does not count either.
 local function wake(lease, offer)
-  return server.post(close(lease, offer), lease, '')
+  return server.post(close(lease, offer), lease, '') and lease ~= alarm.lateKeeper()
 end
 
 local function wakeWorkers()
@@ -160,7 +161,7 @@ end
 function offers.handOverRouted(id, value, name, tenant)
   if #value > C.HANDOFF_BYTES or meta.limits or server.isPaused() then return false end
   if tenant ~= '' and mayExist(K.tenantRules) then return false end
-  if run('EXISTS', K.ready) + run('EXISTS', K.lines) > 0 or alarm.isOverdue() then return false end
+  if run('EXISTS', K.ready) + run('EXISTS', K.lines) > 0 or alarm.lateKeeper() then return false end
   if not findOffer(handOver, { id }, { value }, { name }) then return false end
   if tenant ~= '' then tenants.started(tenant, 1) end
   return true
@@ -172,7 +173,7 @@ function offers.deliver(ids, values, names)
   local NOTHING, OTHER_LINES_ONLY = 0, 1
   -- A key that is named twice counts twice, so one call tells the four cases apart.
   local waiting, anyOffers = run('EXISTS', K.ready, K.ready, K.lines), true
-  if waiting == NOTHING and not meta.limits and not server.isPaused() and not alarm.isOverdue() then
+  if waiting == NOTHING and not meta.limits and not server.isPaused() and not alarm.lateKeeper() then
     local bytes, found = 0, false
     for index = 1, #values do
       bytes = bytes + #values[index]

@@ -147,6 +147,28 @@ describe.concurrent('handlers that use the CPU', () => {
     await child.saw('succeeded', 2);
   });
 
+  test('do not keep a new command from an idle worker when they have made theirs miss a due time', async ({
+    scene,
+  }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const children = [await scene.workerProcess(redis), await scene.workerProcess(redis)];
+    await bus.dispatch(Note(), { delayMs: 3_600_000 });
+    await quietened(redis);
+    for (const child of children) child.freeze();
+    const [, keeper] = (await redis.call('GET', 'command:alarm')).split(' ');
+    await redis.call('SET', 'command:alarm', `1 ${keeper}`);
+    const offers = await redis.call('HGETALL', 'command:offers');
+    expect(offers).toHaveLength(4);
+
+    // Whom a dispatch wakes first is left to chance. A wake closes the offer.
+    for (const priority of times(20, (n) => n % 2)) {
+      await redis.call('HSET', 'command:offers', ...offers);
+      await bus.dispatch(Note(), { priority });
+      expect((await redis.call('HKEYS', 'command:offers')).filter((lease) => lease !== keeper)).toEqual([]);
+    }
+  });
+
   test('a stop ends them after the one that is running, and hands back the rest', async ({ scene }) => {
     const redis = await scene.redis();
     await scene.producer(redis).dispatchMany(times(50, () => Block(300)));

@@ -105,9 +105,12 @@ describe.concurrent('a queue', () => {
     await until(async () => (await redis.call('EXISTS', 'command:windows', 'command:timers')) === 0, PATIENT);
 
     const hourly = { rate: { max: 3, perMs: 3_600_000 } };
-    await inspector.setLimits('default', hourly);
-    await bus.dispatchMany(times(3, Note));
-    await drained(redis);
+    // The shorter rate that came before must not decide how long the starts are kept.
+    for (const limits of [{ rate: { max: 3, perMs: 1000 } }, hourly, hourly]) {
+      await inspector.setLimits('default', limits);
+      await bus.dispatch(Note());
+      await drained(redis);
+    }
     await inspector.setLimits('default', undefined);
     await quietened(redis);
     await inspector.setLimits('default', hourly);
