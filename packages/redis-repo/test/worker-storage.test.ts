@@ -198,6 +198,8 @@ describe.concurrent('request', () => {
     const bus = createCommandBus({ repository, handlers: [handle(Note, () => 'answer')] });
     const answer = bus.request(Note(1), { timeoutMs: 60_000 });
     await until(() => rig.server.call('HLEN', 'command:pending'));
+    // Redis 8.8 refuses a new subscription while it is full, and a caller without one has to poll.
+    await until(async () => (await rig.server.call('PUBSUB', 'CHANNELS')).length > 0);
     await rig.server.call('CONFIG', 'SET', 'maxmemory', '1');
 
     const callsInASecond = async () => {
@@ -206,7 +208,7 @@ describe.concurrent('request', () => {
       return (await rig.calls()) - before;
     };
     // A script counts with each of its calls, so this allows for one look and no more. The first second may still
-    // hold the subscribing, but a caller that polled would have no quiet second at all.
+    // hold the look that follows the subscribing, but a caller that polled would have no quiet second at all.
     await context.expect.poll(callsInASecond, { timeout: 20_000 }).toBeLessThan(15);
 
     await rig.server.call('CONFIG', 'SET', 'maxmemory', '0');
