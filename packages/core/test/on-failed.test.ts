@@ -45,10 +45,12 @@ test("its error and its log lines are stored beside the command's own error", as
 
 test('does not run for a cancel', async () => {
   const onFailed = vi.fn();
-  const { bus, start, seen } = setUp([handle(Job, (_, { signal }) => aborted(signal), { onFailed })]);
+  const handler = vi.fn((_, { signal }) => aborted(signal));
+  const { bus, start, seen } = setUp([handle(Job, handler, { onFailed })]);
   await start();
   await bus.dispatch(Job(), { id: 'a', maxAttempts: 1 });
-  await until(async () => (await bus.status(Job, 'a')).state === 'running');
+  // Its state is `running` from the claim on, and a cancel before the start would abort no handler.
+  await until(() => handler.mock.calls.length > 0);
   await bus.cancel(Job, 'a');
   await seen('discarded');
   expect(onFailed).not.toHaveBeenCalled();

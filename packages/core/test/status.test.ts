@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createCommandBus, defineCodec, defineCommand, handle, PermanentError, StorageError } from '@keelq/core';
 import { createTestBus } from '@keelq/core/testing';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { aborted, captureWarnings, gate, overriding, range, setUp, until } from './setup.js';
 
 const Export = defineCommand('export', { keepCompleted: { count: 100_000 }, backoff: 1000 });
@@ -186,11 +186,13 @@ describe('watch', () => {
 
   test('a cancel aborts the handler and is the last status', async () => {
     const { open, opened } = gate();
-    const { bus, start } = setUp([handle(Export, (_, { signal }) => aborted(signal).finally(() => opened))]);
+    const handler = vi.fn((_, { signal }) => aborted(signal).finally(() => opened));
+    const { bus, start } = setUp([handle(Export, handler)]);
     await start();
     const { id } = await bus.dispatch(Export());
     const { saw, done } = follow(bus.watch(Export, id));
     await saw(({ state }) => state === 'running');
+    await until(() => handler.mock.calls.length > 0);
     expect(await bus.cancel(Export, id)).toBe(true);
     expect(await bus.status(Export, id)).toMatchObject({ state: 'running', cancelRequested: true });
     open();
