@@ -2,25 +2,21 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { startRedis } from '@keelq/testkit';
 import { chromium } from 'playwright-core';
-import { afterAll, test as base, expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 
-const { CHROMIUM_BIN, PATH = '', CI } = process.env;
+const { CHROMIUM_BIN, PATH = '' } = process.env;
 const names = ['chromium', 'chromium-browser', 'google-chrome'];
 const executablePath =
   CHROMIUM_BIN || names.flatMap((name) => PATH.split(delimiter).map((dir) => join(dir, name))).find(existsSync);
 
-if (!executablePath) {
-  const advice = 'Install Chromium, or set CHROMIUM_BIN.';
-  if (CI) throw new Error(`CI may not skip the dashboard's browser tests. ${advice}`);
-  process.stderr.write(`Skipped the dashboard's browser tests. ${advice}\n`);
-}
+if (!executablePath) throw new Error("The dashboard's browser tests need Chromium. Install it, or set CHROMIUM_BIN.");
 
-export const test = base.skipIf(!executablePath);
+export { test };
 export const [redis, browser] = await Promise.all([
   startRedis(),
-  executablePath && chromium.launch({ executablePath, args: ['--disable-gpu'] }),
+  chromium.launch({ executablePath, args: ['--disable-gpu'] }),
 ]);
-afterAll(() => Promise.all([browser?.close(), redis.close()]));
+afterAll(() => Promise.all([browser.close(), redis.close()]));
 
 /** Fails the test on a script error, a breach of the content security policy or a request to another origin. */
 export async function open(link, { alsoAllowed, ...options } = {}) {
