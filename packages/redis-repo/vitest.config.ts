@@ -1,12 +1,23 @@
-import { mergeConfig } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 import base from '../../vitest.base.js';
 
-export default mergeConfig(base, {
+const shared = {
+  ...base.test,
+  // The fault tests mostly wait on real leases and timeouts, so they overlap well even on two cores.
+  maxWorkers: 5,
+  maxConcurrency: 12,
+  testTimeout: process.env.KEELQ_SOAK === '1' ? 900_000 : 200_000,
+  execArgv: ['--disable-warning=KeelqWarning'],
+};
+
+/** These hold keelq to its promised times, which no process can keep while the other files take all the CPU. */
+const TIMED = ['test/faults/outages.test.ts'];
+
+export default defineConfig({
   test: {
-    // The fault tests mostly wait on real leases and timeouts, so they overlap well even on two cores.
-    maxWorkers: 5,
-    maxConcurrency: 12,
-    testTimeout: process.env.KEELQ_SOAK === '1' ? 900_000 : 200_000,
-    execArgv: ['--disable-warning=KeelqWarning'],
+    projects: [
+      { test: { ...shared, name: 'together', exclude: TIMED } },
+      { test: { ...shared, name: 'timed', include: TIMED, sequence: { groupOrder: 1 } } },
+    ],
   },
 });
