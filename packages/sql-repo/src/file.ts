@@ -66,10 +66,11 @@ export class DatabaseFile implements Sql {
 
   /**
    * Waits for the disk on one of libsql's threads, or a steady producer would keep the event loop in fsync. Its two
-   * APIs wrap the same handle. Not from a worker thread: libsql ends the process if that is terminated meanwhile.
+   * APIs wrap the same handle.
    */
   async #commit(): Promise<void> {
     if (isMainThread) await AsyncDatabase.prototype.exec.call(this.#connection, 'COMMIT');
+    // Only a bundled program gets here. libsql would end the process if the thread were terminated during the wait.
     else this.script('COMMIT');
   }
 

@@ -4,15 +4,15 @@ import {
   checkId,
   checkKnown,
   corruptionReporter,
-  generateId,
   invalidOption,
   type RelaySource,
   toOperatorError,
   toRowFields,
 } from '@keelq/core/storage';
+import type { Runner } from './operations.js';
 import { parkedRows } from './parked.js';
-import { decodeRow, findRow, pageAfter, type Row } from './rows.js';
-import { Transactions } from './transactions.js';
+import { decodeRow, type Row } from './rows.js';
+import { createRunner } from './runner.js';
 
 export interface SqliteRepositoryOptions {
   /** A file on a local disk. It and its folder are made on first use. */
@@ -32,9 +32,6 @@ export interface SqliteRepository extends CommandRepository, AsyncDisposable {
   close(): Promise<void>;
 }
 
-const INSERT = `
-  INSERT INTO commands (id, queue, token, parking, command) VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING`;
-const DELETE_FAILED = 'DELETE FROM commands WHERE id = ? AND failed_at IS NOT NULL';
 const DELETE = 'DELETE FROM commands WHERE id = ? AND failed_at IS NULL';
 const FAIL = 'UPDATE commands SET failed_at = ?, error = ? WHERE id = ? AND failed_at IS NULL';
 
@@ -43,26 +40,23 @@ export function createSqliteRepository(options: SqliteRepositoryOptions): Sqlite
   checkKnown('createSqliteRepository', options, ['path', 'onCorrupt']);
   const path = checkPath(options.path);
   const report = corruptionReporter(path, options.onCorrupt);
-  const transactions = new Transactions(path);
+  const runner = createRunner(path);
   const write = (statement: string, ...values: (string | number)[]): Promise<void> =>
-    transactions.run((sql) => sql.run(statement, ...values));
+    runner.run('write', statement, ...values);
 
   return {
     async store(id, command) {
       const { queue, parking, text } = toRowFields(id, command);
-      await transactions.run((sql) => {
-        sql.run(DELETE_FAILED, id);
-        sql.run(INSERT, id, queue, generateId(), parking, text);
-      });
+      await runner.run('insert', id, queue, parking, text);
     },
     async getPendingCommands() {
       const pending = new Map<string, StoredCommand>();
-      for await (const [id, command] of listPending(transactions, report)) pending.set(id, command);
+      for await (const [id, command] of listPending(runner, report)) pending.set(id, command);
       return pending;
     },
     async findPendingCommand(id) {
       checkId('id', id);
-      const row = await transactions.run((sql) => findRow(sql, id));
+      const row = await runner.run('findRow', id);
       const found = row && decodeRow(row);
       if (found instanceof CorruptCommandError) throw found;
       return found?.[1];
@@ -70,21 +64,21 @@ export function createSqliteRepository(options: SqliteRepositoryOptions): Sqlite
     markAsDone: async (id) => write(DELETE, checkId('id', id)),
     markAsFailed: async (id, error) =>
       write(FAIL, Date.now(), JSON.stringify(toOperatorError(error)), checkId('id', id)),
-    parked: parkedRows(transactions, report),
-    listParked: () => listPending(transactions, report),
+    parked: parkedRows(runner, report),
+    listParked: () => listPending(runner, report),
     removeParked: async (id, parking = '') => write(`${DELETE} AND parking = ?`, id, parking),
-    close: () => transactions.close(),
-    [Symbol.asyncDispose]: () => transactions.close(),
+    close: () => runner.close(),
+    [Symbol.asyncDispose]: () => runner.close(),
   };
 }
 
 async function* listPending(
-  transactions: Transactions,
+  runner: Runner,
   report: (error: CorruptCommandError) => void,
 ): AsyncGenerator<[string, StoredCommand]> {
   let last: Row | undefined;
   do {
-    const page = await transactions.run((sql) => pageAfter(sql, last));
+    const page: Row[] = await runner.run('pageAfter', last);
     for (const row of page) {
       const entry = decodeRow(row);
       if (entry instanceof CorruptCommandError) report(entry);

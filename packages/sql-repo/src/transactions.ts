@@ -4,8 +4,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { StorageError } from '@keelq/core';
 import { messageOf } from '@keelq/core/storage';
-import { DatabaseFile, type Sql } from './file.js';
+import { closedError, unusableError } from './errors.js';
+import { DatabaseFile } from './file.js';
 import { foreignFileError, requireFormat } from './format.js';
+import { type InputOf, type Operation, perform, type ResultOf, type Runner } from './operations.js';
 
 const LOCK_TIMEOUT_MS = 5000;
 const LOCK_RETRY_MS = 5;
@@ -20,7 +22,8 @@ const SLICE_MS = 25;
 const SQLITE = { busy: 5, ioError: 10, full: 13, notADatabase: 26 };
 
 interface Call {
-  readonly work: (sql: Sql) => unknown;
+  readonly name: Operation;
+  readonly input: readonly unknown[];
   /** A value of `#lockedMs`, set when the call first meets a lock. */
   giveUpAt: number;
   readonly resolve: (result: unknown) => void;
@@ -28,7 +31,7 @@ interface Call {
 }
 
 /** Runs calls in order. Those of one turn of the event loop share a transaction, and so its wait for the disk. */
-export class Transactions {
+export class Transactions implements Runner {
   readonly #file: DatabaseFile;
   readonly #calls: Call[] = [];
   #heldMs = 0;
@@ -43,11 +46,17 @@ export class Transactions {
     this.#file = new DatabaseFile(path);
   }
 
-  /** Resolves with what `work` returned, once that is committed. If it throws, the calls beside it fail too. */
-  run<Result>(work: (sql: Sql) => Result): Promise<Result> {
+  /** If the operation throws, the calls beside it fail too. */
+  run<Name extends Operation>(name: Name, ...input: InputOf<Name>): Promise<ResultOf<Name>> {
     return new Promise((resolve, reject) => {
-      if (this.#closing) throw new StorageError('KEELQ_CLOSED', `The repository for ${this.#file.path} is closed`);
-      this.#calls.push({ work, giveUpAt: Number.POSITIVE_INFINITY, resolve: resolve as Call['resolve'], reject });
+      if (this.#closing) throw closedError(this.#file.path);
+      this.#calls.push({
+        name,
+        input,
+        giveUpAt: Number.POSITIVE_INFINITY,
+        resolve: resolve as Call['resolve'],
+        reject,
+      });
       this.#draining ??= this.#drain();
     });
   }
@@ -82,8 +91,8 @@ export class Transactions {
     await file.transact(() => {
       requireFormat(file, file.path);
       const endAt = performance.now() + SLICE_MS;
-      for (const { work } of this.#calls) {
-        results.push(work(file));
+      for (const { name, input } of this.#calls) {
+        results.push(perform(file, name, input));
         if (performance.now() > endAt) return;
       }
     });
@@ -116,9 +125,9 @@ function toStorageError(cause: unknown, path: string): StorageError {
     const message = `${path} has been locked by another connection for ${LOCK_TIMEOUT_MS} ms`;
     return new StorageError('KEELQ_UNAVAILABLE', message, { cause });
   }
-  const message = `${path} cannot be used: ${messageOf(cause)}`;
-  if (code === SQLITE.full) return new StorageError('KEELQ_STORAGE_FULL', message, { cause });
+  if (code === SQLITE.full) {
+    return new StorageError('KEELQ_STORAGE_FULL', `${path} cannot be used: ${messageOf(cause)}`, { cause });
+  }
   // The last sync of a commit can fail after the commit has taken effect.
-  const outcome = code === SQLITE.ioError ? 'unknown' : 'not-stored';
-  return new StorageError('KEELQ_STORAGE_REFUSED', message, { cause, outcome });
+  return unusableError(path, cause, code === SQLITE.ioError ? 'unknown' : 'not-stored');
 }
