@@ -3,18 +3,21 @@
  *
  * Those in `target/` run on a queue of keelq. They are assembled as redis-repo's own are, and change the queue only
  * through its modules. What several of them share is in `parts/`, and is put before their text. A dry run may call
- * only those that start with `readOnly`, since calling any other upgrades a queue of format 1.
+ * only those marked `READ_ONLY`, since calling any other upgrades a queue of format 1.
  *
  * Those in `sources/` know nothing of keelq and are sent as they are, because on a cluster their keys lie in other
  * slots than any queue's.
  */
 import { LIMITS } from '@keelq/core/storage';
-import { type AssembledScript, Script } from '@keelq/redis-repo/layout';
+import { type AssembledScript, type LuaConstants, Script } from '@keelq/redis-repo/layout';
 import { defineRepeatableScript } from '@keelq/resilient-client/bare';
 import { LUA_FILES } from './files.generated.js';
 
 /** How long a copy stays known while its source may still exist, and after that is gone. */
 const CONSTANTS = { MARK_HELD_MS: LIMITS.delayMs, MARK_RELEASED_MS: 3_600_000 };
+
+/** For a script that writes nothing, and reads only what an upgrade leaves as it is, such as the records and the marks. */
+const READ_ONLY = { ACCEPTS_OLDER_FORMAT: true };
 
 function textOf(path: string): string {
   const text = LUA_FILES[path];
@@ -25,11 +28,9 @@ function textOf(path: string): string {
 class TargetScript extends Script {
   readonly #paths: readonly string[];
 
-  constructor(name: string, parts: readonly string[] = []) {
+  constructor(name: string, parts: readonly string[] = [], ownConstants: LuaConstants = {}) {
     const paths = [...parts.map((part) => `parts/${part}.lua`), `target/${name}.lua`];
-    // `UPGRADES` only turns off the prelude's check of the format, which readOnly.lua replaces with its own.
-    const constants = { ...CONSTANTS, UPGRADES: parts.includes('readOnly') };
-    super({ path: 'joined', text: paths.map(textOf).join('\n') }, constants);
+    super({ path: 'joined', text: paths.map(textOf).join('\n') }, { ...CONSTANTS, ...ownConstants });
     this.#paths = paths;
   }
 
@@ -51,8 +52,8 @@ export const MOVE_FIELDS: Script = new TargetScript('moveFields', ['landing', 'a
 export const FIND_PLACED: Script = new TargetScript('findPlaced', ['placed']);
 export const COPY: Script = new TargetScript('copy', ['landing', 'arrivals']);
 export const RELEASE: Script = new TargetScript('release');
-export const PREVIEW: Script = new TargetScript('preview', ['readOnly', 'arrivals']);
-export const CLOCK: Script = new TargetScript('clock', ['readOnly']);
+export const PREVIEW: Script = new TargetScript('preview', ['arrivals'], READ_ONLY);
+export const CLOCK: Script = new TargetScript('clock', [], READ_ONLY);
 export const DELETE_FAILED: Script = new TargetScript('deleteFailed');
 export const IS_MIGRATED: Script = new TargetScript('isMigrated');
 export const RECORD_PASS: Script = new TargetScript('recordPass');

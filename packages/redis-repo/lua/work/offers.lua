@@ -156,12 +156,17 @@ local function handOver(lease, offer, ids, values, names)
   return true
 end
 
+-- Under a limit or a pause, or once something has fallen due, only an exchange may decide what runs next.
+local function allowsHandoff()
+  return not meta.limits and not server.isPaused() and not alarm.lateKeeper()
+end
+
 -- Hands a new command with a route to an idle worker, if nothing waits before it and nothing holds it back. Returns
 -- whether it did.
 function offers.handOverRouted(id, value, name, tenant)
-  if #value > C.HANDOFF_BYTES or meta.limits or server.isPaused() then return false end
+  if #value > C.HANDOFF_BYTES or not allowsHandoff() then return false end
   if tenant ~= '' and mayExist(K.tenantRules) then return false end
-  if run('EXISTS', K.ready) + run('EXISTS', K.lines) > 0 or alarm.lateKeeper() then return false end
+  if run('EXISTS', K.ready) + run('EXISTS', K.lines) > 0 then return false end
   if not findOffer(handOver, { id }, { value }, { name }) then return false end
   if tenant ~= '' then tenants.started(tenant, 1) end
   return true
@@ -173,7 +178,7 @@ function offers.deliver(ids, values, names)
   local NOTHING, OTHER_LINES_ONLY = 0, 1
   -- A key that is named twice counts twice, so one call tells the four cases apart.
   local waiting, anyOffers = run('EXISTS', K.ready, K.ready, K.lines), true
-  if waiting == NOTHING and not meta.limits and not server.isPaused() and not alarm.lateKeeper() then
+  if waiting == NOTHING and allowsHandoff() then
     local bytes, found = 0, false
     for index = 1, #values do
       bytes = bytes + #values[index]

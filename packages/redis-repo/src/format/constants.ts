@@ -18,6 +18,8 @@ export const CONSTANTS = {
   FORMAT: '2',
   /** The format while a queue of format 1 is being taken over. */
   UPGRADING: 'upgrading',
+  /** A script sets this to run on a queue of format 1 as it is, or on one whose upgrade is unfinished. */
+  ACCEPTS_OLDER_FORMAT: false,
   BATCH_COUNT: LIMITS.batchCount,
   BATCH_BYTES: LIMITS.batchBytes,
   /** Lua's `unpack` fails at 8,000 values. */

@@ -83,7 +83,7 @@ function substitute(code: string, ownConstants: LuaConstants): { source: string;
     if (!(name in KEYS)) throw new Error(`A script uses K.${name}, which is not a key`);
     return `KEYS[${keys.indexOf(name) + 1 || keys.push(name)}]`;
   });
-  const constants: LuaConstants = { ...CONSTANTS, UPGRADES: false, QUEUE_KEYS: keys.length, ...ownConstants };
+  const constants: LuaConstants = { ...CONSTANTS, QUEUE_KEYS: keys.length, ...ownConstants };
   const optionalKeys = keys.flatMap((name, index) => (factsOf(name).optional ? `KEYS[${index + 1}]` : []));
   const source = withKeys.replace(/\bC\.(\w+)/g, (_, name: string) => {
     if (name === 'OPTIONAL_KEYS') return optionalKeys.join(', ');

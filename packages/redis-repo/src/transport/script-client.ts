@@ -12,7 +12,7 @@ import { ArgumentLimit } from './argument-limit.js';
 import type { ServerRecipe } from './options.js';
 import { closedError, rethrow, toStorageError } from './storage-error.js';
 
-const UPGRADE = new Script('upgrade', { UPGRADES: true });
+const UPGRADE = new Script('upgrade', { ACCEPTS_OLDER_FORMAT: true });
 const OLDER_FORMAT = new RegExp(`KEELQ_FORMAT (1|${CONSTANTS.UPGRADING})\\b`);
 
 /** The set of named queues lies in a slot of its own on a cluster. The delete lets a worker start on a full server. */
