@@ -5,7 +5,7 @@ const IN_BROWSER = ['test/dashboard/{acting,browser,features,truth}.test.ts'];
 
 export default defineConfig({
   test: {
-    // This is the longest suite, and turbo may start it last. One file at a time, it would leave a core idle.
+    // Turbo may start this suite last. One file at a time, it would then leave a core idle.
     maxWorkers: 2,
     projects: [
       // These start no server, so they share one process instead of each loading core again.

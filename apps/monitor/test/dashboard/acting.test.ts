@@ -1,8 +1,8 @@
 // The dashboard changes only what the operator chose, and saw.
 import { defineCommand, handle } from '@keelq/core';
 import { until } from '@keelq/testkit';
-import { expect } from 'vitest';
-import { follow, press, redis, row, search, shows, test, visit } from './chromium.js';
+import { expect, test } from 'vitest';
+import { follow, press, redis, row, search, shows, visit } from './chromium.js';
 import { Mail, Report, startSite } from './site.js';
 
 const delayed = (count, options = () => ({})) =>

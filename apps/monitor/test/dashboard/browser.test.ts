@@ -4,8 +4,8 @@ import { defineSchedule } from '@keelq/core';
 import { createDashboard } from '@keelq/monitor';
 import { startRedis, until } from '@keelq/testkit';
 import { Hono } from 'hono';
-import { expect, onTestFinished } from 'vitest';
-import { follow, heading, open, press, redis, test } from './chromium.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { follow, heading, open, press, redis } from './chromium.js';
 import { Mail, Report, startSite, TOKEN } from './site.js';
 
 const fontsLoaded = (page) => page.evaluate(async () => void (await document.fonts.ready));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { startRedis } from '@keelq/testkit';
 import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 
 const { CHROMIUM_BIN, PATH = '' } = process.env;
 const names = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -11,7 +11,6 @@ const executablePath =
 
 if (!executablePath) throw new Error("The dashboard's browser tests need Chromium. Install it, or set CHROMIUM_BIN.");
 
-export { test };
 export const [redis, browser] = await Promise.all([
   startRedis(),
   chromium.launch({ executablePath, args: ['--disable-gpu'] }),

@@ -1,7 +1,7 @@
 import { createMemoryRepository, defineCommand, defineSchedule, handle, runPending } from '@keelq/core';
 import { until } from '@keelq/testkit';
-import { expect } from 'vitest';
-import { follow, poll, press, redis, row, shows, test, visit } from './chromium.js';
+import { expect, test } from 'vitest';
+import { follow, poll, press, redis, row, shows, visit } from './chromium.js';
 import { Mail, startSite, TOKEN } from './site.js';
 
 const Label = defineCommand('label', { queue: 'reports' });

@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { defineCommand, handle } from '@keelq/core';
 import { createDashboard, toNodeHandler } from '@keelq/monitor';
 import { startNode, tempDir, until } from '@keelq/testkit';
-import { expect, onTestFinished } from 'vitest';
-import { follow, heading, open, poll, press, redis, row, shows, test, visit } from './chromium.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { follow, heading, open, poll, press, redis, row, shows, visit } from './chromium.js';
 import { Mail, Report, startSite } from './site.js';
 
 const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
