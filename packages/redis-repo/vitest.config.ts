@@ -10,13 +10,17 @@ const shared = {
   execArgv: ['--disable-warning=KeelqWarning'],
 };
 
+/** These take more CPU than any others, and would bring `npm test` close to five minutes on a slow machine. */
+const HEAVY = ['test/model.test.ts', 'test/contract-cluster.test.ts', 'test/topologies/failover.test.ts'];
+
 /** These hold keelq to its promised times, which no process can keep while the other files take all the CPU. */
 const TIMED = ['test/faults/outages.test.ts'];
 
 export default defineConfig({
   test: {
     projects: [
-      { test: { ...shared, name: 'together', exclude: TIMED } },
+      { test: { ...shared, name: 'quick', exclude: [...HEAVY, ...TIMED] } },
+      { test: { ...shared, name: 'heavy', include: HEAVY } },
       { test: { ...shared, name: 'timed', include: TIMED, sequence: { groupOrder: 1 } } },
     ],
   },
