@@ -4,3 +4,4 @@ server.evenWhenFull()
 if run('HEXISTS', K.holdings, lease) == 0 then return end
 run('ZADD', K.leases, 'XX', now + leaseMs, lease)
 offers.withdraw(lease)
+alarm.resign(lease)

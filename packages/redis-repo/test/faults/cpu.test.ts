@@ -147,6 +147,34 @@ describe.concurrent('handlers that use the CPU', () => {
     await child.saw('succeeded', 2);
   });
 
+  test('get no handoff while they run, once they are known to block', async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(redis);
+    // This is long enough to be remembered of the handler, and too short to stop the worker's handoffs for a minute.
+    await bus.dispatch(Block(30));
+    await child.saw('succeeded');
+    await quietened(redis);
+
+    await bus.dispatch(Block(60_000));
+    await child.saw('run', 2);
+    expect(await redis.call('HEXISTS', 'command:running', (await bus.dispatch(Note())).id)).toBe(0);
+  });
+
+  test('leave the keeping of the time to an idle worker', async ({ scene }) => {
+    const redis = await scene.redis();
+    const bus = scene.producer(redis);
+    const child = await scene.workerProcess(redis);
+    const keeper = async () => (await redis.call('GET', 'command:alarm')).split(' ')[1];
+    await bus.dispatch(Note(), { delayMs: 3_600_000 });
+    const blocked = await until(keeper, PATIENT);
+    await bus.dispatch(Block(120_000));
+    await child.saw('run');
+
+    await scene.bystander(redis);
+    await until(async () => ![undefined, blocked].includes(await keeper()), { timeoutMs: 30_000 });
+  });
+
   test('do not keep a new command from an idle worker when they have made theirs miss a due time', async ({
     scene,
   }) => {

@@ -16,6 +16,11 @@ export function mustSettleFirst(blocksForMs: number | undefined, startedSinceSet
   return startedSinceSettling >= (blocksForMs !== undefined && blocksForMs < TRIVIAL_MS ? TRIVIAL_RUN : 1);
 }
 
+/** A handler that has never run may block for any time. */
+export function mayBlockLong(blocksForMs: number | undefined): boolean {
+  return blocksForMs === undefined || blocksForMs >= LONG_BLOCK_MS;
+}
+
 export interface PacingSnapshot {
   /** Time spent in handlers since the event loop last had a turn. */
   readonly busyMs: number;
@@ -29,8 +34,7 @@ export interface PacingSnapshot {
 
 /** Whether to start the next handler now, to give the event loop a turn first, or to have the outcomes recorded first. */
 export function pace({ busyMs, blocksForMs, outcomesPending, waitedMs }: PacingSnapshot): 'start' | 'turn' | 'record' {
-  const mayBlockLong = blocksForMs === undefined || blocksForMs >= LONG_BLOCK_MS;
-  if (mayBlockLong && outcomesPending && waitedMs < LONGEST_WAIT_MS) return 'record';
+  if (mayBlockLong(blocksForMs) && outcomesPending && waitedMs < LONGEST_WAIT_MS) return 'record';
   return busyMs >= SLICE_MS ? 'turn' : 'start';
 }
 

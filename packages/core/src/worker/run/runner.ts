@@ -6,13 +6,13 @@
  * the event loop gets a turn, in which outcomes are sent, timers run and other servers in the process answer.
  */
 import { setImmediate } from 'node:timers';
+import { afterPromiseCallbacks } from '../../after-promise-callbacks.js';
 import { Alarm } from '../alarm.js';
 import type { QueueConsumer } from '../claim/queue-consumer.js';
 import type { Job } from '../job.js';
 import type { Executor } from './executor.js';
-import { mustSettleFirst, pace, updateBlocking } from './pacing.js';
+import { mayBlockLong, mustSettleFirst, pace, updateBlocking } from './pacing.js';
 
-const SETTLED = Promise.resolve();
 const NONE: readonly QueueConsumer[] = [];
 
 export class Runner {
@@ -109,13 +109,10 @@ export class Runner {
     }
   }
 
-  /** A tick that is queued from a promise callback runs once no such callback is left. */
   #afterSettling(since: number): void {
     this.#settlingSince = since;
-    void SETTLED.then(this.#queueAfterCallbacks);
+    afterPromiseCallbacks(this.#afterCallbacks);
   }
-
-  readonly #queueAfterCallbacks = (): void => process.nextTick(this.#afterCallbacks);
 
   readonly #afterCallbacks = (): void => {
     const now = this.#measure(this.#settlingSince);
@@ -143,8 +140,8 @@ export class Runner {
   }
 
   #mayStart(blocksForMs: number | undefined, now: number): boolean {
-    // A handler that has never run may block for any time, so the slots that were promised to storage are taken back first.
-    const promising = blocksForMs === undefined ? this.#consumers.filter(({ promisesSlots }) => promisesSlots) : NONE;
+    // A command that was handed over would wait behind the handler, so the slots promised to storage are taken back first.
+    const promising = mayBlockLong(blocksForMs) ? this.#consumers.filter(({ promisesSlots }) => promisesSlots) : NONE;
     const decision = pace({
       busyMs: this.#busyMs,
       blocksForMs,
