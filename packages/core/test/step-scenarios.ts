@@ -225,6 +225,18 @@ export function stepScenarios(open) {
     expect(await (await start(race, undefined, { middleware })).result()).toBe('won');
   });
 
+  scenario('a handler goes on after awaits of its own, while the loser of a race waits', async ({ expect, start }) => {
+    const ran = [];
+    const { result } = await start(async (step) => {
+      await Promise.race([step.waitFor('never'), step.sleep('deadline', 20)]);
+      await delay(20);
+      await step.run('escalate', () => ran.push('escalate'));
+      await step.sleep('start again', 20);
+      return delay(20, 'done');
+    });
+    expect([await result(), ran]).toEqual(['done', ['escalate']]);
+  });
+
   scenario('a step that a stop cut short is neither recorded nor failed', async ({ expect, start }) => {
     let started = 0;
     const { bus, worker, result } = await start(

@@ -12,7 +12,8 @@ export default {
     handle(Part, (money) => new Money(money.cents + 1)),
     handle(defineCommand('order'), async (_, { step, log, createdAt, tenant }) => {
       const price = await step.run('price', () => { log('priced at %d%%', 100); return new Money(5); });
-      await step.sleep('nap', 20);
+      await Promise.race([step.sleep('nap', 20), step.waitFor('never')]);
+      await new Promise((resolve) => setTimeout(resolve, 20));
       const total = await step.call('add', Part(price), { id: 'the-part' });
       return { cents: total.cents, isMoney: total instanceof Money, createdAt, tenant };
     }),
@@ -36,7 +37,12 @@ for (const mode of [
       state: 'completed',
       result: { cents: 6, isMoney: true, createdAt: shown.createdAt, tenant: 'acme' },
       logs: [{ message: 'priced at 100%' }],
-      steps: [{ name: 'price' }, { name: 'nap' }, { name: 'add', someChildren: [{ id: 'the-part' }] }],
+      steps: [
+        { name: 'price' },
+        { name: 'nap' },
+        { name: 'never' },
+        { name: 'add', someChildren: [{ id: 'the-part' }] },
+      ],
     });
     expect((await scene.run(['show', 'the-order'])).stdout).toMatch(
       /State +succeeded[\s\S]*Result[\s\S]*price +run +succeeded[\s\S]*the-part in default: succeeded[\s\S]*Log\n.*priced/,

@@ -27,6 +27,7 @@ export class Run implements ExecuteContext {
   complete = false;
   /** The handler has returned or thrown, and only its execute hooks are still at work. */
   handlerEnded = false;
+  onHandlerEnd: (() => void) | undefined;
   #metadata: Metadata | undefined;
   #controller: AbortController | undefined;
   #unwind: ((error: unknown) => void) | undefined;
@@ -86,12 +87,20 @@ export class Run implements ExecuteContext {
     return new Promise((resolve, reject) => {
       this.#unwind = reject;
       const outcome = Promise.resolve(call());
-      const noteEnd = (): void => {
-        this.handlerEnded = true;
-      };
+      const noteEnd = (): void => this.#noteHandlerEnd();
       outcome.then(noteEnd, noteEnd);
       outcome.then(resolve, reject);
     });
+  }
+
+  /** The promise that the worker holds has settled. It is the handler's own, unless there are hooks around that. */
+  noteSettled(): void {
+    if (!this.#unwind) this.#noteHandlerEnd();
+  }
+
+  #noteHandlerEnd(): void {
+    this.handlerEnded = true;
+    this.onHandlerEnd?.();
   }
 
   /**

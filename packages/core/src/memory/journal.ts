@@ -80,9 +80,9 @@ export class Journal {
   }
 
   /** False when the journal is full. */
-  notify(topic: string, value: string): boolean {
+  notify(topic: string, value: string, now: number): boolean {
     if (this.#notifications >= NOTIFICATIONS_KEPT) return false;
-    this.put(`note/${topic}/${String(this.signals + 1).padStart(12, '0')}`, value);
+    this.put(`note/${topic}/${String(this.signals + 1).padStart(12, '0')}.${now}`, value);
     this.#signal();
     return true;
   }

@@ -43,7 +43,7 @@ export function createJournalStore(queues: Queues): JournalStore {
       const { backlog } = queues.get(queue);
       const entry = backlog.pending(id);
       if (entry?.command.name !== name) return 'unknown';
-      return backlog.journalOf(entry).notify(topic, value) ? 'stored' : 'full';
+      return backlog.journalOf(entry).notify(topic, value, queues.get(queue).now()) ? 'stored' : 'full';
     },
   };
 }

@@ -5,6 +5,7 @@
  * Each ending has a number in the journal. Of the steps that the handler has taken, the one with the lowest is told
  * first, and the handler reacts to it before the next is told, since it may take a step that had ended in between.
  */
+import { afterPromiseCallbacks } from '../after-promise-callbacks.js';
 
 interface Turn {
   readonly name: string;
@@ -19,6 +20,11 @@ export class EndingOrder {
   readonly #reserved = new Map<string, Turn>();
   #untold = 0;
   #scheduled = false;
+
+  /** How many steps the handler has taken and not heard of. */
+  get untold(): number {
+    return this.#untold;
+  }
 
   /** Whether the handler has taken other steps of which it has not heard, beside the one that asks. */
   get hasCompany(): boolean {
@@ -47,16 +53,13 @@ export class EndingOrder {
     return turn;
   }
 
-  /** A tick that is asked for from a promise's callback comes once all such callbacks have run. */
   #tellSoon(): void {
     if (this.#scheduled) return;
     this.#scheduled = true;
-    void Promise.resolve().then(() =>
-      process.nextTick(() => {
-        this.#scheduled = false;
-        this.#tellNext();
-      }),
-    );
+    afterPromiseCallbacks(() => {
+      this.#scheduled = false;
+      this.#tellNext();
+    });
   }
 
   #tellNext(): void {

@@ -8,13 +8,15 @@ import type { Run } from '../command/run.js';
 import type { JournalChange, JournalPage } from '../storage/journal.js';
 import { fromStoredError, type StoredError, toStoredError } from '../storage/stored-error.js';
 import { behind, type RunningSteps, type StepsBehind, startSteps } from './start-steps.js';
-import type { StepHost } from './step-host.js';
+import type { StepHost, Wake } from './step-host.js';
 
 export type StepRequest =
   | { readonly type: 'read'; readonly prefix: string; readonly after?: string }
   | { readonly type: 'write'; readonly change: JournalChange }
   | { readonly type: 'heldKeys' }
   | { readonly type: 'suspend'; readonly wakeAt?: number; readonly signals: number }
+  /** Comes after the outcome of a suspended run. The context of any run that has used steps can answer it. */
+  | { readonly type: 'wake'; readonly wake: Wake }
   /** Comes just before the handler's error does. */
   | { readonly type: 'failing'; readonly final: boolean; readonly erase: readonly string[] };
 
@@ -22,7 +24,7 @@ export type StepReply =
   | { readonly error: StoredError }
   | { readonly now: number; readonly attempt: number; readonly value?: JournalPage | string[] };
 
-/** Takes a request to `answerStep` in the worker's process. Requests must arrive in order, and before the run's outcome. */
+/** Takes a request to `answerStep` in the worker's process. Requests must arrive in the order in which they and the run's outcome were made. */
 export type ForwardStep = (request: StepRequest) => Promise<StepReply>;
 
 const NO_JOURNAL: JournalPage = { entries: [], more: false, signals: 0 };
@@ -50,6 +52,9 @@ async function carryOut(steps: StepsBehind, request: StepRequest): Promise<Journ
       break;
     case 'suspend':
       host.suspend(request.wakeAt, request.signals);
+      break;
+    case 'wake':
+      await host.wake(request.wake);
       break;
     case 'failing':
       steps.failure = request;
@@ -84,6 +89,9 @@ export function forwardedSteps(run: Run, bus: BusConfig, forward: ForwardStep): 
     get handlerEnded() {
       return run.handlerEnded;
     },
+    onHandlerEnd(listener) {
+      run.onHandlerEnd = listener;
+    },
     now: () => Math.round(performance.now() + clockOffset),
     read: (prefix, after) => ask({ type: 'read', prefix, after }),
     write: (change) => ask({ type: 'write', change }),
@@ -91,6 +99,7 @@ export function forwardedSteps(run: Run, bus: BusConfig, forward: ForwardStep): 
       tell(forward, { type: 'suspend', wakeAt, signals });
       run.interrupt();
     },
+    wake: (wake) => ask({ type: 'wake', wake }),
     fail: (error) => run.interrupt(error ?? new Error(String(error))),
   };
   return startSteps(host, bus, () => ask({ type: 'heldKeys' }));

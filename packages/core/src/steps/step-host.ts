@@ -2,7 +2,16 @@ import type { KeelqError } from '../errors.js';
 import type { Metadata } from '../storage/five-methods.js';
 import type { JournalChange, JournalPage } from '../storage/journal.js';
 
-/** What a worker gives the steps of one run. Once the run has ended, no promise from here settles. */
+/** A notification that keelq sends itself. It names its command, so the host of any run can send it. */
+export interface Wake {
+  readonly queue: string;
+  readonly id: string;
+  readonly name: string;
+  readonly topic: string;
+  readonly value: string;
+}
+
+/** What a worker gives the steps of one run. Once the run has ended, no promise from here settles but that of `wake`. */
 export interface StepHost {
   readonly id: string;
   readonly name: string;
@@ -20,6 +29,8 @@ export interface StepHost {
   readonly signalWasRead: boolean;
   /** A step that lost a race may still wait then, and must not suspend a run whose hooks are finishing. */
   readonly handlerEnded: boolean;
+  /** The listener is called when the handler returns or throws, even after its run has ended. */
+  onHandlerEnd(listener: () => void): void;
   /** Storage's clock, as near as the worker can tell. */
   now(): number;
   /** Reads the command's journal, and rides out outages. */
@@ -31,6 +42,8 @@ export interface StepHost {
   write(change: JournalChange): Promise<void>;
   /** Ends the run. The command waits until `wakeAt`, or until its journal has more than `signals`. */
   suspend(wakeAt: number | undefined, signals: number): void;
+  /** Notifies a command that may be waiting. It is meant for after the run. */
+  wake(wake: Wake): Promise<void>;
   /** Ends the run as if the handler had thrown this, which it does not get to see. */
   fail(error: unknown): void;
 }

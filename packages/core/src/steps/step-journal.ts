@@ -9,6 +9,7 @@ import type { GroupEntry, JournalChange, JournalPage } from '../storage/journal.
 import type { StoredError } from '../storage/stored-error.js';
 import type { StepHost } from './step-host.js';
 import {
+  arrivalOf,
   errorKey,
   GROUP_PREFIX,
   notePrefix,
@@ -23,6 +24,11 @@ import { STEP_LIMITS } from './steps.js';
 
 type Entry = JournalPage['entries'][number];
 
+interface NoteTurn {
+  readonly taken?: Entry;
+  readonly rest: readonly Entry[];
+}
+
 export class StepJournal {
   readonly records = new Map<string, StepRecord>();
   readonly errors = new Map<string, StoredError>();
@@ -36,7 +42,7 @@ export class StepJournal {
   /** Set when a step has used up the command's attempts in this run, so that the next step needs new ones. */
   #attemptsSpent = false;
   #groups: Promise<Map<string, GroupEntry>> | undefined;
-  #notes: Map<string, Promise<Entry[]>> | undefined;
+  #notes: Map<string, Promise<NoteTurn>> | undefined;
 
   constructor(host: StepHost) {
     this.#host = host;
@@ -116,32 +122,34 @@ export class StepJournal {
 
   /** A group as it was when this run first asked for any. One read serves all the calls that wait side by side. */
   async group(name: string): Promise<GroupEntry | undefined> {
-    this.#groups ??= this.#readAll(GROUP_PREFIX).then(
+    this.#groups ??= this.readAll(GROUP_PREFIX).then(
       (entries) => new Map(entries.map(([key, text]) => [key.slice(GROUP_PREFIX.length), parseEntry(key, text)])),
     );
     return (await this.#groups).get(name);
   }
 
-  async #readAll(prefix: string): Promise<Entry[]> {
+  async readAll(prefix: string): Promise<Entry[]> {
     const entries: Entry[] = [];
     for await (const page of this.pages(prefix)) entries.push(...page.entries);
     return entries;
   }
 
   /**
-   * The oldest notification of a topic that no other step of this run has taken. Each call waits for the one before,
-   * which hands it the rest of the page.
+   * The oldest notification of a topic that no other step of this run has taken, unless it came after `until`. Each call
+   * waits for the one before, which hands it the rest of the page.
    */
-  async takeNote(topic: string): Promise<Entry | undefined> {
+  async takeNote(topic: string, until = Number.POSITIVE_INFINITY): Promise<Entry | undefined> {
     if (!this.#host.journaled) return undefined;
     this.#notes ??= new Map();
     const earlier = this.#notes.get(topic);
-    const turn = (async (): Promise<Entry[]> => {
-      const [taken, ...rest] = earlier ? await earlier : [];
-      if (rest.length > 0 || (earlier && !taken)) return rest;
-      return [...(await this.#host.read(notePrefix(topic), taken?.[0])).entries];
+    const turn = (async (): Promise<NoteTurn> => {
+      const before = await earlier;
+      const mustRead = !before || (before.taken && before.rest.length === 0);
+      const notes = mustRead ? (await this.#host.read(notePrefix(topic), before?.taken?.[0])).entries : before.rest;
+      const [oldest, ...rest] = notes;
+      return oldest && arrivalOf(oldest[0]) <= until ? { taken: oldest, rest } : { rest: notes };
     })();
     this.#notes.set(topic, turn);
-    return (await turn)[0];
+    return (await turn).taken;
   }
 }

@@ -49,6 +49,11 @@ export const notePrefix = (topic: string): string => `note/${escapeName(topic)}/
 export const groupName = (order: number, round = 0): string => `${order}.${round}`;
 export const childPrefix = (group: string): string => `child/${group}/`;
 
+/** When the notification with this key arrived. A key without a time counts as early enough for any wait. */
+export function arrivalOf(noteKey: string): number {
+  return Number(/\.(\d+)$/.exec(noteKey)?.[1] ?? 0);
+}
+
 export function parseStepKey(key: string): { name: string; isError: boolean } {
   const [, name = '', suffix] = key.split('/');
   return { name: decodeURIComponent(name), isError: suffix !== undefined };

@@ -12,6 +12,7 @@ import { checkName, misuse } from '../limits.js';
 import { fromStoredError, type StoredError } from '../storage/stored-error.js';
 import { EndingOrder } from './ending-order.js';
 import { enclosingStep } from './inside-step.js';
+import { OutsideWaits } from './outside-waits.js';
 import { decodeValue, type OpenStep, type StepOutcome, type StepScope } from './step-outcome.js';
 import { errorKey, recordKey, type StepKind } from './step-record.js';
 import { STEP_LIMITS } from './steps.js';
@@ -26,6 +27,7 @@ export class StepRunner {
   readonly #names = new Set<string>();
   readonly #working = new Set<Promise<unknown>>();
   readonly #endings = new EndingOrder();
+  readonly #outsideWaits: OutsideWaits;
   /** The failed steps of which the handler has yet to hear. */
   readonly #untoldFailures = new Set<string>();
   /** The errors that were thrown into the handler, with the names of their steps. */
@@ -39,10 +41,13 @@ export class StepRunner {
 
   constructor(scope: StepScope) {
     this.#scope = scope;
+    this.#outsideWaits = new OutsideWaits(scope);
+    scope.host.onHandlerEnd(() => this.#outsideWaits.noteMove());
   }
 
   /** `check` throws if the handler's arguments are wrong. */
   take<Value>(kind: StepKind, name: string, check: () => void, act: Act): Promise<Value> {
+    this.#outsideWaits.noteMove();
     try {
       this.#admit(name);
       check();
@@ -182,16 +187,33 @@ export class StepRunner {
     this.#reviewing = true;
     void nextTurn().then(() => {
       this.#reviewing = false;
-      const { host, journal, sleepers } = this.#scope;
+      const { host, sleepers } = this.#scope;
       if (this.#stop === ENDED || host.handlerEnded) return;
       // A run with nothing else to do gives up its slot even for a short sleep, however slow storage was to record it.
       if (this.#working.size > 0 || sleepers.anyWasDue) sleepers.endDue();
       const stop = this.#stop;
       if (this.#working.size > 0 || (!stop && !this.#wait && sleepers.isEmpty)) return;
-      this.#stop = ENDED;
-      if (stop) host.fail(stop.error);
-      else host.suspend(earlierOf(this.#wait?.wakeAt, sleepers.wakeAt), journal.signals);
+      if (stop) this.#fail(stop.error);
+      else this.#suspend();
     });
+  }
+
+  #fail(error: unknown): void {
+    this.#stop = ENDED;
+    this.#scope.host.fail(error);
+  }
+
+  #suspend(): void {
+    const { host, journal, sleepers } = this.#scope;
+    const patience = this.#outsideWaits.beforeSuspending(`${this.#names.size} taken, ${this.#endings.untold} open`);
+    if (patience) {
+      // The end of any work leads to another review.
+      this.#work(patience, () => undefined);
+      return;
+    }
+    this.#stop = ENDED;
+    this.#outsideWaits.noteSuspended();
+    host.suspend(earlierOf(this.#wait?.wakeAt, sleepers.wakeAt), journal.signals);
   }
 
   isFinal(error: unknown): boolean {

@@ -43,7 +43,8 @@ export async function waitStep(
   const until = begins ? deadline : step.record.until;
   const record = { kind: 'waitFor', order: step.record.order, state: 'waiting', startedAt, until, topic } as const;
 
-  const note = await journal.takeNote(topic);
+  // A run may start long after the deadline, and a notification that came in between is too late for this wait.
+  const note = await journal.takeNote(topic, begins ? undefined : until);
   if (note) {
     const [key, text] = note;
     const value = decodeValue(scope, text);

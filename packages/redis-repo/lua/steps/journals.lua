@@ -76,7 +76,7 @@ end
 
 function journals.notify(journal, topic, value)
   journal.notes = journal.notes + 1
-  journals.put(journal, string.format('note/%s/%012d', topic, journal.signals + 1), value)
+  journals.put(journal, string.format('note/%s/%012d.%s', topic, journal.signals + 1, nowText), value)
   journals.signal(journal)
 end
 

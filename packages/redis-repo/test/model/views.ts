@@ -49,6 +49,8 @@ export async function find(repository, { queue, id }) {
     repository.journals.read(queue, id, ''),
   ]);
   const entries = journal.entries.map(([key, value]) => {
+    // The two clocks differ, so a notification's time of arrival is left out.
+    if (key.startsWith('note/')) return [key.replace(/\.\d+$/, ''), value];
     if (!/^(child|group)\//.test(key)) return [key, value];
     // Storage may keep more in a child's entry than the interface names.
     const { remote, ...entry } = JSON.parse(value);

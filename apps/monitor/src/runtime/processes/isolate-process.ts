@@ -44,7 +44,7 @@ async function run(bus: CommandBus, { context, payload, metadata }: RunRequest, 
   };
   const forwardStep = (request: StepRequest): Promise<StepReply> =>
     new Promise((resolve) => {
-      if (!running) return;
+      if (!running && request.type !== 'wake') return;
       stepReplies.set(++stepRequests, resolve);
       void tellParent<IsolateReply>({ type: 'step', number: stepRequests, request });
     });

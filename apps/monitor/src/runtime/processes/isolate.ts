@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { answerStep, type HandlerContext, KeelqError } from '@keelq/core';
+import { answerStep, type HandlerContext, KeelqError, type StepRequest } from '@keelq/core';
 import { decodePayload, type PayloadCodec } from '@keelq/core/storage';
 import type { CommonFlags } from '../../cli/flags.js';
 import { withoutPasswords } from '../../operations/shown-text.js';
@@ -33,6 +33,8 @@ export class Isolate {
   /** For each output stream: whose lines it is carrying now, then whose come after each boundary. */
   readonly #labels: Label[][];
   #current: { readonly context: HandlerContext; readonly end: (ending: Ending) => void } | undefined;
+  /** That of the last run with steps, which outlives it because a suspended handler may ask to be woken. */
+  #stepContext: HandlerContext | undefined;
 
   constructor(flags: CommonFlags, log: Log) {
     this.#log = log;
@@ -84,14 +86,18 @@ export class Isolate {
 
   #onReply(reply: IsolateReply): void {
     if (reply.type === 'retire') this.#retire(reply.entry);
-    if (reply.type === 'retire' || !this.#current) return;
+    if (reply.type === 'step') this.#answerStep(reply.number, reply.request);
+    if (reply.type === 'retire' || reply.type === 'step' || !this.#current) return;
     const { context, end } = this.#current;
     if (reply.type === 'progress') context.progress(decodePayload(reply.value));
     else if (reply.type === 'log') context.log('%s', reply.message);
-    else if (reply.type === 'step') {
-      const { number, request } = reply;
-      void answerStep(context, request).then((answer) => this.#child.send({ type: 'step', number, reply: answer }));
-    } else end(reply);
+    else end(reply);
+  }
+
+  #answerStep(number: number, request: StepRequest): void {
+    if (request.type !== 'wake') this.#stepContext = this.#current?.context;
+    if (!this.#stepContext) return;
+    void answerStep(this.#stepContext, request).then((reply) => this.#child.send({ type: 'step', number, reply }));
   }
 
   #retire(entry: LogEntry | undefined): void {

@@ -127,7 +127,7 @@ export const JOURNAL_CASES: Cases = {
     for (const n of range(11)) assert.equal(await notify(rig, 'a', n === 3 ? 'stop' : 'go', `${n}`), 'stored');
     const { entries, signals } = await readJournal(rig, 'a', 'note/go/');
     assert.deepEqual([entries.map(([, value]) => Number(value)), signals], [range(11).filter((n) => n !== 3), 11]);
-    assert.match(entries[0]?.[0] ?? '', /^note\/go\/\d{12}$/);
+    assert.match(entries[0]?.[0] ?? '', /^note\/go\/\d{12}\.\d{13}$/);
     assertFields(await rig.find('a'), { state: 'delayed', journaled: true });
   },
 

@@ -96,8 +96,14 @@ export class Executor {
       if (isPromise(result)) {
         this.#alarm.ringBy(state.deadline);
         Promise.resolve(result).then(
-          (value) => this.#returned(job, value),
-          (error) => this.#threw(job, error),
+          (value) => {
+            job.noteSettled();
+            this.#returned(job, value);
+          },
+          (error) => {
+            job.noteSettled();
+            this.#threw(job, error);
+          },
         );
         return;
       }

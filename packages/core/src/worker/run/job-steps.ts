@@ -1,9 +1,10 @@
 import type { BusConfig } from '../../bus/config.js';
 import { KeelqError, PermanentError } from '../../errors.js';
 import { startSteps } from '../../steps/start-steps.js';
-import type { StepHost } from '../../steps/step-host.js';
+import type { StepHost, Wake } from '../../steps/step-host.js';
 import type { Metadata } from '../../storage/five-methods.js';
 import type { JournalChange, JournalPage } from '../../storage/journal.js';
+import { requireQueueRepository } from '../../storage/repository.js';
 import type { Job, JobSteps, Verdict } from '../job.js';
 
 /** The two ways in which a step ends a run without the handler's returning. */
@@ -18,7 +19,7 @@ export function openSteps(job: Job, bus: BusConfig, endings: StepEndings): JobSt
     throw new PermanentError(`"${name}" has a batch handler, whose commands end together, so it cannot use steps`);
   }
   if (state.hook) throw new PermanentError(`"${name}" has failed, so it cannot use steps`);
-  return startSteps(new JobStepHost(job, endings), bus);
+  return startSteps(new JobStepHost(job, bus, endings), bus);
 }
 
 /** Connects a job to its steps. A handler whose run has ended must not go on to its next step, so nothing settles then. */
@@ -32,9 +33,10 @@ class JobStepHost implements StepHost {
   readonly maxAttempts: number;
   readonly journaled: boolean;
   readonly #job: Job;
+  readonly #bus: BusConfig;
   readonly #endings: StepEndings;
 
-  constructor(job: Job, endings: StepEndings) {
+  constructor(job: Job, bus: BusConfig, endings: StepEndings) {
     this.id = job.id;
     this.name = job.name;
     this.queue = job.queue;
@@ -44,6 +46,7 @@ class JobStepHost implements StepHost {
     this.maxAttempts = job.maxAttempts;
     this.journaled = job.state.claimed.journaled ?? false;
     this.#job = job;
+    this.#bus = bus;
     this.#endings = endings;
   }
 
@@ -61,6 +64,10 @@ class JobStepHost implements StepHost {
 
   get handlerEnded(): boolean {
     return this.#job.handlerEnded;
+  }
+
+  onHandlerEnd(listener: () => void): void {
+    this.#job.onHandlerEnd = listener;
   }
 
   now(): number {
@@ -95,6 +102,12 @@ class JobStepHost implements StepHost {
   suspend(wakeAt: number | undefined, signals: number): void {
     this.#endings.suspend({ kind: 'suspend', id: this.id, job: this.#job, wakeAt, signals });
     this.#job.interrupt();
+  }
+
+  async wake({ queue, id, name, topic, value }: Wake): Promise<void> {
+    const { journals } = requireQueueRepository(this.#bus.repository, 'a worker');
+    const answer = await journals.notify(queue, { id, name }, topic, value);
+    if (answer === 'full') throw new Error('it has too many notifications');
   }
 
   fail(error: unknown): void {
