@@ -97,6 +97,13 @@ test.each(['SIGINT', 'SIGTERM'])('a helper outlasts the %s that its whole progra
   expect(await ids()).toEqual(['a', 'b']);
 });
 
+test('a call that cannot be sent rejects, and does not keep its helper alive', async () => {
+  const { repository, helpers } = open();
+  await expect(repository.removeParked('a', () => {})).rejects.toThrow();
+  await repository.close();
+  expect(helpers().map(isRunning)).toEqual([false]);
+});
+
 test("a helper's refusal is a StorageError with its cause in the message", async () => {
   const { repository, path } = open();
   writeFileSync(path, 'name,email\n'.repeat(500));

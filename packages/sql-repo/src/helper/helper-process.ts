@@ -48,9 +48,10 @@ export class HelperProcess {
   ask(name: Operation, input: readonly unknown[]): Promise<unknown> {
     const request: Request = { id: ++this.#lastId, name, input };
     return new Promise((resolve, reject) => {
-      this.#calls.set(request.id, { resolve, reject });
-      // A request fails to go out only if the process is gone or never started, and that rejects every call.
+      // If the process is gone or never started, the request is dropped here and `#ended` rejects the call.
       if (this.#child.connected) this.#child.send(request, () => {});
+      // This comes second because `send` throws for input that cannot be copied, and then no reply will come.
+      this.#calls.set(request.id, { resolve, reject });
     });
   }
 
