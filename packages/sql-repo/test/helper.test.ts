@@ -14,6 +14,8 @@ import { expect, onTestFinished, test } from 'vitest';
 
 const COMMAND = { name: 'audit', payload: { user: 1 } };
 
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
 const isRunning = ({ exitCode, signalCode }) => exitCode === null && signalCode === null;
 
 function open(path = join(tempDir(), 'parked.db')) {
@@ -89,12 +91,23 @@ test('a call whose helper is killed has an unknown outcome, and the next gets a 
   expect(await ids()).toEqual(['a', 'c']);
 });
 
-test.each(['SIGINT', 'SIGTERM'])('a helper outlasts the %s that its whole program is sent', async (signal) => {
+test('a helper outlasts the signals that its whole program is sent', async () => {
   const { repository, ids, helpers } = open();
   await repository.store('a', COMMAND);
-  helpers()[0].kill(signal);
-  await repository.store('b', COMMAND);
-  expect(await ids()).toEqual(['a', 'b']);
+  for (const signal of SIGNALS) {
+    helpers()[0].kill(signal);
+    await repository.store(signal, COMMAND);
+  }
+  expect(await ids()).toEqual(['a', ...SIGNALS]);
+  expect(helpers().map(isRunning)).toEqual([true]);
+});
+
+test('calls go in order to a new helper if such a signal ends theirs as it starts', async () => {
+  const { repository, ids, helpers } = open();
+  const stored = Promise.all(['a', 'b', 'c'].map((id) => repository.store(id, COMMAND)));
+  helpers()[0].kill('SIGTERM');
+  await stored;
+  expect(await ids()).toEqual(['a', 'b', 'c']);
 });
 
 test('a call that cannot be sent rejects, and does not keep its helper alive', async () => {

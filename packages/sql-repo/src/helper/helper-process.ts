@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { StorageError } from '@keelq/core';
 import { unusableError } from '../errors.js';
 import type { Operation } from '../operations.js';
-import type { Reply, Request } from './messages.js';
+import { IGNORED_SIGNALS, type Reply, type Request } from './messages.js';
 
 interface Call {
   readonly resolve: (result: unknown) => void;
@@ -39,6 +39,11 @@ export class HelperProcess {
 
   get running(): boolean {
     return this.#child.exitCode === null && this.#child.signalCode === null;
+  }
+
+  /** Whether a signal ended the process before it could ignore it, and so before it had read any request. */
+  get interruptedAtStart(): boolean {
+    return IGNORED_SIGNALS.some((signal) => signal === this.#child.signalCode);
   }
 
   get idle(): boolean {

@@ -60,6 +60,9 @@ export class HelperRunner implements Runner {
     if (!POLLS.has(name)) this.#cancelStop();
     try {
       return await helper.ask(name, input);
+    } catch (error) {
+      if (helper.interruptedAtStart) return this.#ask(name, input);
+      throw error;
     } finally {
       if (helper.idle) this.#lingering ??= setTimeout(() => this.#stopHelper(), LINGER_MS);
     }

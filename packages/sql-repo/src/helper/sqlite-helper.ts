@@ -3,7 +3,9 @@
 import type { StorageError } from '@keelq/core';
 import type { InputOf, Operation } from '../operations.js';
 import { Transactions } from '../transactions.js';
-import type { Reply, Request } from './messages.js';
+import { IGNORED_SIGNALS, type Reply, type Request } from './messages.js';
+
+for (const signal of IGNORED_SIGNALS) process.on(signal, () => {});
 
 const transactions = new Transactions(process.argv[2] as string);
 
@@ -18,6 +20,3 @@ process.on('message', ({ id, name, input }: Request) => {
     ({ code, message, outcome }: StorageError) => reply({ id, error: { code, message, outcome } }),
   );
 });
-
-// A terminal or a service manager signals every process of a program, which may still park commands as it stops.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
