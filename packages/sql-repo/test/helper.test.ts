@@ -2,15 +2,15 @@
 import { spawn } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { StorageError } from '@keelq/core';
 import { createSqliteRepository } from '@keelq/sql-repo';
 import { startNode, tempDir, until } from '@keelq/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
 const COMMAND = { name: 'audit', payload: { user: 1 } };
 
@@ -115,6 +115,27 @@ test('a call that cannot be sent rejects, and does not keep its helper alive', a
   await expect(repository.removeParked('a', () => {})).rejects.toThrow();
   await repository.close();
   expect(helpers().map(isRunning)).toEqual([false]);
+});
+
+test("a helper keeps Yarn's loaders from NODE_OPTIONS, and no others", async () => {
+  const folder = join(tempDir(), 'my app');
+  mkdirSync(folder);
+  const log = join(folder, 'loaded');
+  const loader = (name) => {
+    const code = `process.getBuiltinModule('fs').appendFileSync(${JSON.stringify(log)}, '${name} ')`;
+    writeFileSync(join(folder, name), code);
+    return join(folder, name);
+  };
+  const options = [
+    `--require ${JSON.stringify(loader('tracing.cjs'))}`,
+    `--require ${JSON.stringify(loader('.pnp.cjs'))}`,
+    `--experimental-loader ${pathToFileURL(loader('.pnp.loader.mjs'))}`,
+  ];
+  vi.stubEnv('NODE_OPTIONS', options.join(' '));
+  vi.stubEnv('NODE_NO_WARNINGS', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await open().repository.store('a', COMMAND);
+  expect(new Set(readFileSync(log, 'utf8').trim().split(' '))).toEqual(new Set(['.pnp.cjs', '.pnp.loader.mjs']));
 });
 
 test("a helper's refusal is a StorageError with its cause in the message", async () => {

@@ -4,6 +4,12 @@ import { unusableError } from '../errors.js';
 import type { Operation } from '../operations.js';
 import { IGNORED_SIGNALS, type Reply, type Request } from './messages.js';
 
+/**
+ * The options with which Yarn's Plug'n'Play loads `.pnp.cjs` and `.pnp.loader.mjs`. Without them a process finds no
+ * package, not even this one. A path with spaces is in quotes.
+ */
+const YARN_LOADERS = /--(require|experimental-loader) ("[^"]*\.pnp\.[^"]*"|\S*\.pnp\.\S*)/g;
+
 interface Call {
   readonly resolve: (result: unknown) => void;
   readonly reject: (error: StorageError) => void;
@@ -18,9 +24,9 @@ export class HelperProcess {
 
   constructor(program: string, path: string) {
     this.#child = fork(program, [path], {
-      // The program's loaders and preloads are not needed there, and a debugger's port is taken.
+      // The program's own loaders and preloads are not needed there, and a debugger's port is taken.
       execArgv: [],
-      env: { ...process.env, NODE_OPTIONS: '' },
+      env: { ...process.env, NODE_OPTIONS: process.env.NODE_OPTIONS?.match(YARN_LOADERS)?.join(' ') ?? '' },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
