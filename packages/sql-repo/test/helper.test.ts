@@ -5,7 +5,6 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { StorageError } from '@keelq/core';
 import { createSqliteRepository } from '@keelq/sql-repo';
@@ -67,7 +66,9 @@ test('polls leave no helper, start none while the file is unchanged, and see eve
   const { parked } = repository;
   const name = await parked.name();
   expect(helpers().map(isRunning)).toEqual([false]);
-  await sleep(2100);
+  // Answers are kept only for a file that last changed over two seconds ago.
+  vi.setSystemTime(Date.now() + 2100);
+  onTestFinished(() => void vi.useRealTimers());
   const poll = async () => [await parked.name(), await parked.queues()];
   expect([await poll(), await poll(), await poll()]).toEqual(Array(3).fill([name, []]));
   expect(helpers().map(isRunning)).toEqual([false, false, false]);
