@@ -21,18 +21,19 @@ function findHelperProgram(): string | undefined {
   return existsSync(program) ? program : undefined;
 }
 
-/** libsql is imported here and not at the top, because even loading it can abort a thread's process. */
+/**
+ * libsql is imported here and not at the top, because even loading it can abort a thread's process. The import does not
+ * wait for the first call: that may come when no file descriptor is left, and Node never tries a failed import again.
+ */
 function createLocalRunner(path: string): Runner {
-  let loading: Promise<Runner> | undefined;
-  const load = (): Promise<Runner> => {
-    loading ??= import('./transactions.js').then(
-      ({ Transactions }) => new Transactions(path),
-      (cause) => Promise.reject(unusableError(path, cause, 'not-stored')),
-    );
-    return loading;
-  };
+  const loading = import('./transactions.js').then(({ Transactions }) => new Transactions(path));
+  const loadedOrNot = loading.catch(() => undefined);
   return {
-    run: (name, ...input) => load().then((runner) => runner.run(name, ...input)),
-    close: async () => (await load().catch(() => undefined))?.close(),
+    run: (name, ...input) =>
+      loading.then(
+        (runner) => runner.run(name, ...input),
+        (cause) => Promise.reject(unusableError(path, cause, 'not-stored')),
+      ),
+    close: async () => (await loadedOrNot)?.close(),
   };
 }

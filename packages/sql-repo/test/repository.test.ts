@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { createSqliteRepository } from '@keelq/sql-repo';
 import { startNode, tempDir, until } from '@keelq/testkit';
@@ -140,6 +142,12 @@ describe('calls', () => {
     expect(await open(path).ids()).toEqual(['a']);
     await stored;
     await expect(repository.store('b', COMMAND)).rejects.toMatchObject({ code: 'KEELQ_CLOSED' });
+  });
+
+  test('succeed again after the first one found no file descriptor', () => {
+    const program = fileURLToPath(new URL('fixtures/no-descriptors.js', import.meta.url));
+    const args = ['-c', 'ulimit -n 256 && exec "$@"', 'sh', process.execPath, program, newPath()];
+    expect(execFileSync('sh', args, { encoding: 'utf8' })).toBe('started\nKEELQ_STORAGE_REFUSED\nstored\n');
   });
 
   test('in any mix have the results that they would have one by one', async () => {
