@@ -2,17 +2,18 @@
 import { spawn } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { StorageError } from '@keelq/core';
 import { createSqliteRepository } from '@keelq/sql-repo';
 import { startNode, tempDir, until } from '@keelq/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
 const COMMAND = { name: 'audit', payload: { user: 1 } };
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 const isRunning = ({ exitCode, signalCode }) => exitCode === null && signalCode === null;
 
@@ -65,7 +66,9 @@ test('polls leave no helper, start none while the file is unchanged, and see eve
   const { parked } = repository;
   const name = await parked.name();
   expect(helpers().map(isRunning)).toEqual([false]);
-  await sleep(2100);
+  // Answers are kept only for a file that last changed over two seconds ago.
+  vi.setSystemTime(Date.now() + 2100);
+  onTestFinished(() => void vi.useRealTimers());
   const poll = async () => [await parked.name(), await parked.queues()];
   expect([await poll(), await poll(), await poll()]).toEqual(Array(3).fill([name, []]));
   expect(helpers().map(isRunning)).toEqual([false, false, false]);
@@ -89,12 +92,51 @@ test('a call whose helper is killed has an unknown outcome, and the next gets a 
   expect(await ids()).toEqual(['a', 'c']);
 });
 
-test.each(['SIGINT', 'SIGTERM'])('a helper outlasts the %s that its whole program is sent', async (signal) => {
+test('a helper outlasts the signals that its whole program is sent', async () => {
   const { repository, ids, helpers } = open();
   await repository.store('a', COMMAND);
-  helpers()[0].kill(signal);
-  await repository.store('b', COMMAND);
-  expect(await ids()).toEqual(['a', 'b']);
+  for (const signal of SIGNALS) {
+    helpers()[0].kill(signal);
+    await repository.store(signal, COMMAND);
+  }
+  expect(await ids()).toEqual(['a', ...SIGNALS]);
+  expect(helpers().map(isRunning)).toEqual([true]);
+});
+
+test('calls go in order to a new helper if such a signal ends theirs as it starts', async () => {
+  const { repository, ids, helpers } = open();
+  const stored = Promise.all(['a', 'b', 'c'].map((id) => repository.store(id, COMMAND)));
+  helpers()[0].kill('SIGTERM');
+  await stored;
+  expect(await ids()).toEqual(['a', 'b', 'c']);
+});
+
+test('a call that cannot be sent rejects, and does not keep its helper alive', async () => {
+  const { repository, helpers } = open();
+  await expect(repository.removeParked('a', () => {})).rejects.toThrow();
+  await repository.close();
+  expect(helpers().map(isRunning)).toEqual([false]);
+});
+
+test("a helper keeps Yarn's loaders from NODE_OPTIONS, and no others", async () => {
+  const folder = join(tempDir(), 'my app');
+  mkdirSync(folder);
+  const log = join(folder, 'loaded');
+  const loader = (name) => {
+    const code = `process.getBuiltinModule('fs').appendFileSync(${JSON.stringify(log)}, '${name} ')`;
+    writeFileSync(join(folder, name), code);
+    return join(folder, name);
+  };
+  const options = [
+    `--require ${JSON.stringify(loader('tracing.cjs'))}`,
+    `--require ${JSON.stringify(loader('.pnp.cjs'))}`,
+    `--experimental-loader ${pathToFileURL(loader('.pnp.loader.mjs'))}`,
+  ];
+  vi.stubEnv('NODE_OPTIONS', options.join(' '));
+  vi.stubEnv('NODE_NO_WARNINGS', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await open().repository.store('a', COMMAND);
+  expect(new Set(readFileSync(log, 'utf8').trim().split(' '))).toEqual(new Set(['.pnp.cjs', '.pnp.loader.mjs']));
 });
 
 test("a helper's refusal is a StorageError with its cause in the message", async () => {

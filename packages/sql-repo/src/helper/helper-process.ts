@@ -2,7 +2,13 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { StorageError } from '@keelq/core';
 import { unusableError } from '../errors.js';
 import type { Operation } from '../operations.js';
-import type { Reply, Request } from './messages.js';
+import { IGNORED_SIGNALS, type Reply, type Request } from './messages.js';
+
+/**
+ * The options with which Yarn's Plug'n'Play loads `.pnp.cjs` and `.pnp.loader.mjs`. Without them a process finds no
+ * package, not even this one. A path with spaces is in quotes.
+ */
+const YARN_LOADERS = /--(require|experimental-loader) ("[^"]*\.pnp\.[^"]*"|\S*\.pnp\.\S*)/g;
 
 interface Call {
   readonly resolve: (result: unknown) => void;
@@ -18,9 +24,9 @@ export class HelperProcess {
 
   constructor(program: string, path: string) {
     this.#child = fork(program, [path], {
-      // The program's loaders and preloads are not needed there, and a debugger's port is taken.
+      // The program's own loaders and preloads are not needed there, and a debugger's port is taken.
       execArgv: [],
-      env: { ...process.env, NODE_OPTIONS: '' },
+      env: { ...process.env, NODE_OPTIONS: process.env.NODE_OPTIONS?.match(YARN_LOADERS)?.join(' ') ?? '' },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
@@ -41,6 +47,11 @@ export class HelperProcess {
     return this.#child.exitCode === null && this.#child.signalCode === null;
   }
 
+  /** Whether a signal ended the process before it could ignore it, and so before it had read any request. */
+  get interruptedAtStart(): boolean {
+    return IGNORED_SIGNALS.some((signal) => signal === this.#child.signalCode);
+  }
+
   get idle(): boolean {
     return this.#calls.size === 0;
   }
@@ -48,9 +59,10 @@ export class HelperProcess {
   ask(name: Operation, input: readonly unknown[]): Promise<unknown> {
     const request: Request = { id: ++this.#lastId, name, input };
     return new Promise((resolve, reject) => {
-      this.#calls.set(request.id, { resolve, reject });
-      // A request fails to go out only if the process is gone or never started, and that rejects every call.
+      // If the process is gone or never started, the request is dropped here and `#ended` rejects the call.
       if (this.#child.connected) this.#child.send(request, () => {});
+      // This comes second because `send` throws for input that cannot be copied, and then no reply will come.
+      this.#calls.set(request.id, { resolve, reject });
     });
   }
 
