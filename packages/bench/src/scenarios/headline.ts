@@ -118,7 +118,7 @@ function drain(plan: Plan): Draft {
       'bee-queue do not. A sample lasts about 2 s.',
     metrics: [{ ...rate('No-op drain', { ratio: 5 }, TWICE_WITHOUT_PREFETCH), charted: true }],
     size: fitted(plan, 2000, MILLION / 2, plan.headlineMs),
-    rounds: 2,
+    rounds: 5,
     prepare: beside([...DRAINERS, GRAPHILE], 'drain', {}),
   };
 }
@@ -129,7 +129,7 @@ function dispatch(plan: Plan): Draft {
     method: 'Each caller awaits its dispatch before the next, with no worker running. A sample lasts about 2 s.',
     metrics: [{ ...rate('Dispatch, 100 callers', { ratio: 2 }), charted: true }],
     size: fitted(plan, 2000, MILLION / 2, plan.headlineMs),
-    rounds: 2,
+    rounds: 5,
     prepare: besideOnEmpty(ON_REDIS, 'dispatch', { callers: 100 }),
   };
 }
