@@ -246,6 +246,34 @@ describe('slots', () => {
     expect(Math.max(...waits)).toBeLessThanOrEqual(1000 + 20);
   });
 
+  test('under one cap, no reserve grows while another queue makes an exchange for which it had no slot', async () => {
+    const Mail = defineCommand('mail', { queue: 'mail' });
+    const claimedAhead = { beside: 0, inAll: 0 };
+    let slotless = 0;
+    let underWay = false;
+    const repository = aroundExchanges(async ({ queue, count, ahead }, exchange) => {
+      claimedAhead.inAll += ahead;
+      if (underWay) claimedAhead.beside += ahead;
+      if (queue !== 'mail' || count > 0) return exchange();
+      slotless += 1;
+      underWay = true;
+      for (const _ of range(60)) await nextTurn();
+      underWay = false;
+      return exchange();
+    });
+    let started = 0;
+    const bulk = handle(Job, async () => {
+      // A failure is reported at once, and so before the queue has a slot again.
+      if (++started % 1000 === 0) await bus.dispatch(Mail(), { maxAttempts: 1 });
+      await nextTurn();
+    });
+    const { bus, start, seen } = setUp([bulk, handle(Mail, () => Promise.reject(new Error('No')))], { repository });
+    await bus.dispatchMany(range(9999).map(Job));
+    await start({ concurrency: 20 });
+    await seen('succeeded', 9999);
+    expect([slotless > 0, claimedAhead.inAll > 0, claimedAhead.beside]).toEqual([true, true, 0]);
+  });
+
   test('setConcurrency raises the cap at once, and after lowering it starts nothing until there is room', async () => {
     const gates = range(12).map(gate);
     const company = [];

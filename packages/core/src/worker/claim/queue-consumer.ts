@@ -93,7 +93,8 @@ export class QueueConsumer implements JobSource {
     const { slots } = this;
     if (!this.#lease || this.stalled || this.reserved + slots.waiting.length > 0 || slots.running >= slots.capacity)
       return false;
-    return this.more ? this.#prefetchTarget === 0 : !this.#lease.exchanging && !this.#willBeTold;
+    // An exchange that is under way has asked for nothing, so it will leave no offer.
+    return this.more ? this.#prefetchTarget === 0 : this.#lease.exchanging || !this.#willBeTold;
   }
 
   get #prefetchTarget(): number {
