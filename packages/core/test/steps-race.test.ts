@@ -68,27 +68,78 @@ test('a notification that comes after the timeout is left for a later wait, thou
 test.for([
   ['without', []],
   ['with', [{ execute: (_, next) => next().finally(() => delay(5)) }]],
-])('a branch that awaits a query before its first step runs beside a wait, %s middleware', async ([, middleware]) => {
+])('a branch that awaits a query between its steps runs beside a wait, %s middleware', async ([, middleware]) => {
   const parent = handle(Parent, async (_, { id, step }) => {
-    const ask = () => step.run('ask', () => bus.notify(Parent, id, 'answer', 'yes'));
-    const [answer] = await Promise.all([step.waitFor('answer'), delay(20).then(ask)]);
+    async function ask() {
+      await step.run('draft', () => {});
+      await delay(20);
+      await step.run('ask', () => bus.notify(Parent, id, 'answer', 'yes'));
+    }
+    const [answer] = await Promise.all([step.waitFor('answer'), ask()]);
     await Promise.race([step.waitFor('never'), step.run('quick', () => {})]);
     return delay(20, answer);
   });
   const { bus, start } = setUp([parent], { middleware });
   await start();
-  expect(await bus.request(Parent(), { timeoutMs: 5000 })).toBe('yes');
+  expect(await bus.request(Parent(), { timeoutMs: 15_000 })).toBe('yes');
 });
 
-test('a step that middleware takes in answer to a suspension does not wake the command', async () => {
+/** Leaves a step waiting that has lost a race. */
+const race = (step) => Promise.race([step.waitFor('go'), step.run('quick', () => {})]);
+
+test('a handler whose query is slower on the next start is given more time', async () => {
+  const durations = [10, 600];
+  const parent = handle(Parent, (_, { step }) => race(step).then(() => delay(durations.shift() ?? 600, 'done')));
+  const { bus, start } = setUp([parent]);
+  await start();
+  expect(await bus.request(Parent(), { timeoutMs: 15_000 })).toBe('done');
+});
+
+test('a handler that no longer goes on where it once did soon gives its slot back', async () => {
   let starts = 0;
-  const undoing = { execute: ({ step }, next) => next().catch(() => step.run('undo', () => {})) };
-  const parent = handle(Parent, (_, { step }) => step.waitFor(`never ${starts++}`));
-  const { bus, counts } = setUp([parent], { middleware: [undoing] });
+  const query = gate();
+  const parent = handle(Parent, async (_, { step }) => {
+    const isFirst = ++starts === 1;
+    const warm = () => query.opened.then(() => isFirst && step.run('warm', () => {}));
+    await Promise.all([step.waitFor('go'), step.run('look', () => {}).then(warm)]);
+  });
+  const { bus, start, counts } = setUp([parent]);
+  await start();
+  await bus.dispatch(Parent());
+  await until(async () => (await counts()).waiting === 1);
+  query.open();
+  await until(async () => starts === 2 && (await counts()).waiting === 1);
+  expect(starts).toBe(2);
+});
+
+test.for([
+  ['a plain promise that races a step', (step, plain) => Promise.race([step.waitFor('go'), plain]), []],
+  [
+    'a step that middleware takes in answer to a suspension',
+    (step) => Promise.all([step.waitFor('go'), step.run('quick', () => {})]),
+    [{ execute: ({ step }, next) => next().catch(() => step.run('undo', () => {})) }],
+  ],
+])('%s does not wake the command', async ([, run, middleware]) => {
+  const plain = gate();
+  const { bus, counts } = setUp([handle(Parent, (_, { step }) => run(step, plain.opened))], { middleware });
   await bus.dispatch(Parent());
   await runPending(bus);
+  await delay(1);
+  plain.open();
   await delay(20);
-  expect([starts, (await counts()).waiting]).toEqual([1, 1]);
+  expect(await counts()).toMatchObject({ waiting: 1, ready: 0 });
+});
+
+test('steps in a row read the journal for nothing but themselves', async () => {
+  const memory = createMemoryRepository();
+  const prefixes = new Set();
+  const read = (...call) => prefixes.add(call[2]) && memory.journals.read(...call);
+  const parent = handle(Parent, async (_, { step }) => [await step.waitFor('a'), await step.waitFor('b')]);
+  const { bus } = setUp([parent], { repository: { ...memory, journals: overriding(memory.journals, { read }) } });
+  const { id } = await bus.dispatch(Parent());
+  await bus.notify(Parent, id, 'a');
+  await runPending(bus);
+  expect([...prefixes]).toEqual(['step/', 'note/a/', 'note/b/']);
 });
 
 test('a handler that went on and cannot be woken is reported', async () => {
@@ -96,7 +147,7 @@ test('a handler that went on and cannot be woken is reported', async () => {
   const memory = createMemoryRepository();
   const journals = overriding(memory.journals, { notify: () => Promise.reject(new Error('Storage is away')) });
   const query = gate();
-  const parent = handle(Parent, (_, { step }) => Promise.race([step.waitFor('never'), query.opened]));
+  const parent = handle(Parent, (_, { step }) => race(step).then(() => query.opened));
   const { bus } = setUp([parent], { repository: { ...memory, journals } });
   await bus.dispatch(Parent());
   await runPending(bus);

@@ -138,7 +138,10 @@ export class StepRunner {
   }
 
   #tell(name: string, tell: () => void): void {
-    this.#endings.tell(name, this.#scope.journal.records.get(name)?.endOrder ?? 0, tell);
+    this.#endings.tell(name, this.#scope.journal.records.get(name)?.endOrder ?? 0, () => {
+      this.#outsideWaits.noteTold();
+      tell();
+    });
   }
 
   /**
