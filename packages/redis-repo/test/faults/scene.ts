@@ -31,11 +31,17 @@ function inTurn<Result>(start: () => Promise<Result>): Promise<Result> {
   return started;
 }
 
-/** Resolves once the worker's heartbeat thread is running. */
+/**
+ * Resolves once the worker's heartbeat thread is running. Nothing tells that thread from one that another test starts
+ * meanwhile, so all are awaited, and that of a refused worker exits without ever coming online.
+ */
 async function startWithThread(bus, options) {
-  const online = once(process, 'worker').then(([thread]) => once(thread, 'online'));
-  const worker = await startWorker(bus, options);
-  await online;
+  const threads = [];
+  const watch = (thread) => threads.push(Promise.race([once(thread, 'online'), once(thread, 'exit')]));
+  process.on('worker', watch);
+  const worker = await startWorker(bus, options).finally(() => process.off('worker', watch));
+  if (threads.length === 0) throw new Error('The worker started no heartbeat thread');
+  await Promise.all(threads);
   return worker;
 }
 
