@@ -24,7 +24,10 @@ export type StepReply =
   | { readonly error: StoredError }
   | { readonly now: number; readonly attempt: number; readonly value?: JournalPage | string[] };
 
-/** Takes a request to `answerStep` in the worker's process. Requests must arrive in the order in which they and the run's outcome were made. */
+/**
+ * Takes a request to `answerStep` in the worker's process. Requests must arrive in order, and none may overtake the
+ * run's outcome or be overtaken by it.
+ */
 export type ForwardStep = (request: StepRequest) => Promise<StepReply>;
 
 const NO_JOURNAL: JournalPage = { entries: [], more: false, signals: 0 };

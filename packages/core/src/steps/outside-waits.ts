@@ -23,8 +23,9 @@ const PATIENCE = { leastMs: 200, factor: 3 };
 /** A handler that needs more than this is not woken. */
 const MOST = { ms: 20_000, wakes: 3 };
 
+/** One time that a suspended handler went on by itself. It is the value of the notification that wakes it. */
 interface Sighting {
-  /** Tells the places of a run apart. */
+  /** How many steps the handler had taken, and how many of those were open. A later run knows the place by that. */
   readonly place: string;
   readonly tookMs: number;
 }
@@ -36,6 +37,7 @@ export class OutsideWaits {
   /** Where the handler stands still, and since when. Undefined once it has moved. */
   #halt: { readonly place: string; readonly since: number } | undefined;
   #run: 'going' | 'unwinding' | 'suspended' = 'going';
+  /** Whether the handler has heard of a step since it last took one. Only then can it await something else. */
   #heardLast = false;
   #endPatience: (() => void) | undefined;
 

@@ -3,8 +3,8 @@
  * command's record, pending, failed or completed. Core writes the keys that start with `step/` and gives them their
  * meaning. Storage writes the other three kinds:
  *
- *   note/<topic>/<12 digits>    A notification, as it was given. The digits rise in the order of arrival, and a dot
- *                               and the time of arrival may follow them.
+ *   note/<topic>/<12 digits>    A notification, as it was given. The digits rise in the order of arrival. Storage adds
+ *                               a dot and the time of arrival in ms, but a key that is already stored may lack them.
  *   child/<group>/<7 digits>    A `ChildEntry`, as JSON. The digits are the child's index.
  *   group/<group>               A `GroupEntry`, as JSON.
  *
